@@ -1,0 +1,41 @@
+"""Options and progress bars that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+from platformdirs import user_data_path
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+sessions_option = click.option(
+    "--sessions",
+    "sessions_dir",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=lambda: user_data_path("signcam", appauthor=False) / "sessions",
+    envvar="SIGNCAM_SESSIONS",
+    help="Where recordings live.  [default: your user data folder]",
+)
+model_option = click.option(
+    "--model",
+    "model_file",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A fingerspelling model made by `signcam train`.",
+)
+hand_option = click.option(
+    "--hand",
+    type=click.Choice(["auto", "left", "right"], case_sensitive=False),
+    default="auto",
+    show_default=True,
+    help="The signer's dominant hand, in a picture that is not mirrored.",
+)
+
+
+def progress_bar() -> "Progress":
+    """A bar on stderr, so that stdout stays fit for pipes. Descriptions are plain text, as they hold file names."""
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
+    return Progress(*columns, console=Console(stderr=True))

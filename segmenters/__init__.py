@@ -1,0 +1,1 @@
+"""From hands to fingerspelling: contours, views, votes, smoothing and learning."""

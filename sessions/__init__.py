@@ -1,0 +1,1 @@
+"""Recordings on disk, their labels, and the formats that carry them to other programs."""

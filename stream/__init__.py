@@ -1,0 +1,1 @@
+"""Live video: sources, analysis, encoding and the server. Everything that knows of asyncio is here."""

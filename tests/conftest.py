@@ -1,0 +1,67 @@
+"""Runs the suite in a private network where one is at hand, since WebRTC stacks bind every interface."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from signcam.trackers.model_files import fetch_models, models_dir
+
+ISOLATE = os.environ.get("SIGNCAM_ISOLATE") or shutil.which(Path(__file__).parents[2] / "shared" / "isolate")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
+settings.load_profile("seeded")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "webrtc: opens WebRTC, so runs only in a private network")
+    fetch_models()
+    os.environ["SIGNCAM_MODELS"] = str(models_dir())
+    if ISOLATE and not os.environ.get("SIGNCAM_ISOLATED"):
+        config.pluginmanager.getplugin("capturemanager").stop_global_capturing()
+        command = [ISOLATE, sys.executable, "-m", "pytest", *config.invocation_params.args]
+        os.execvpe(ISOLATE, command, {**os.environ, "SIGNCAM_ISOLATED": "1"})
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("webrtc") and not ISOLATE:
+        pytest.skip("set SIGNCAM_ISOLATE to a command that gives a private network")
+
+
+def pytest_sessionfinish(session):
+    skipped = session.config.pluginmanager.getplugin("terminalreporter").stats.get("skipped")
+    if skipped and os.environ.get("SIGNCAM_NO_SKIPS"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(autouse=True)
+def private_folders(tmp_path_factory, monkeypatch):
+    """No test touches the user's own sessions or caches."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("SIGNCAM_SESSIONS", str(home / "sessions"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(home / "cache"))
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from driving import chromium
+
+    if not shutil.which("chromium"):
+        pytest.skip("chromium is not on PATH")
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser):
+    """A tab that fails its test on any script error."""
+    context = browser.new_context(viewport={"width": 1280, "height": 800}, ignore_https_errors=True)
+    errors = []
+    context.on("weberror", lambda error: errors.append(error.error))
+    yield context.new_page()
+    context.close()
+    assert not errors

@@ -1,0 +1,71 @@
+"""Starts real programs for tests and benchmarks: signcam itself, and Chromium."""
+
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from urllib.parse import parse_qs, urlsplit
+
+from playwright.sync_api import sync_playwright
+
+SIGNCAM = [sys.executable, "-m", "signcam"]
+QUIET_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+
+def signcam(*args, **options):
+    """Run a command to its end."""
+    return subprocess.run([*SIGNCAM, *map(str, args)], capture_output=True, text=True, check=False, **options)
+
+
+class Live:
+    """A running `signcam live`. `url` is the printed one; `origin` has no path or token."""
+
+    def __init__(self, process, log):
+        self.process, self._log = process, log
+        self.url = process.stdout.readline().strip()
+        assert self.url.startswith("http"), self.log()
+        parts = urlsplit(self.url)
+        self.origin, self.port = f"{parts.scheme}://{parts.netloc}", parts.port
+        self.token = parse_qs(parts.query)["token"][0]
+        self.headers = {"Authorization": f"Bearer {self.token}"}
+
+    def log(self):
+        self._log.seek(0)
+        return self._log.read()
+
+
+@contextmanager
+def live(*args, prefix=(), **options):
+    command = [*prefix, *SIGNCAM, "live", "--no-browser", "--port", "0", *map(str, args)]
+    with (
+        tempfile.TemporaryFile("a+") as log,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True, **options) as process,
+    ):
+        try:
+            yield Live(process, log)
+        finally:
+            process.send_signal(signal.SIGINT)
+            try:
+                process.wait(10)
+            finally:
+                process.kill()
+
+
+@contextmanager
+def chromium(*flags):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[*QUIET_FLAGS, *flags])
+        yield browser
+        browser.close()
+
+
+def wait_for(condition, seconds=20):
+    """The condition's first true value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"still false after {seconds} s"
+        time.sleep(0.05)
+    return value

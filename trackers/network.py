@@ -1,0 +1,57 @@
+"""Runs a MediaPipe model on a square patch of a picture."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from ai_edge_litert.interpreter import Interpreter
+
+from signcam.trackers.model_files import model_bytes
+from signcam.trackers.values import Array
+
+
+@dataclass(frozen=True)
+class Patch:
+    """A square of the picture, turned clockwise about its centre."""
+
+    x: float
+    y: float
+    side: float
+    angle_rad: float = 0.0
+
+    def matrix(self, size: int) -> Array:
+        """The affine map from a crop of `size` pixels to the picture, with pixel corners on whole numbers."""
+        cos, sin = math.cos(self.angle_rad) * self.side, math.sin(self.angle_rad) * self.side
+        return np.array(
+            [[cos / size, -sin / size, self.x - (cos - sin) / 2], [sin / size, cos / size, self.y - (sin + cos) / 2]]
+        )
+
+    def crop(self, image: Array, size: int, border: int = cv2.BORDER_CONSTANT) -> Array:
+        matrix = self.matrix(size)
+        matrix[:, 2] += matrix[:, :2].sum(axis=1) / 2 - 0.5  # OpenCV has pixel centres on whole numbers
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(image, matrix, (size, size), flags=flags, borderMode=border)
+
+    def to_picture(self, points: Array, size: int) -> Array:
+        matrix = self.matrix(size)
+        return points @ matrix[:, :2].T + matrix[:, 2]
+
+
+class Network:
+    """One model on one thread. `lowest` is the value that it expects for black; white is 1."""
+
+    def __init__(self, name: str, lowest: float = 0.0) -> None:
+        self._interpreter = Interpreter(model_content=model_bytes(name), num_threads=1)
+        self._interpreter.allocate_tensors()
+        source = self._interpreter.get_input_details()[0]
+        self._input = self._interpreter.tensor(source["index"])
+        self._outputs = [output["index"] for output in self._interpreter.get_output_details()]
+        self._levels = np.linspace(lowest, 1, 256, dtype=np.float32)
+        self.size = int(source["shape"][1])
+
+    def __call__(self, crop: Array) -> list[Array]:
+        """The model's outputs for a BGR crop of `size` × `size`."""
+        cv2.LUT(cv2.cvtColor(crop, cv2.COLOR_BGR2RGB), self._levels, dst=self._input()[0])
+        self._interpreter.invoke()
+        return [self._interpreter.get_tensor(index)[0] for index in self._outputs]
