@@ -1,0 +1,79 @@
+"""Reads the rows of numbers that box files hold, however a spreadsheet or an editor saved them."""
+
+import math
+import re
+from pathlib import Path
+
+from signcam.trackers.errors import SigncamError
+from signcam.trackers.values import Box
+
+MAX_BYTES = 200_000_000  # a day of video at 30 frames a second
+BOX_COLUMNS = (
+    ("x", "left", "bb_left"),
+    ("y", "top", "bb_top"),
+    ("w", "width", "bb_width"),
+    ("h", "height", "bb_height"),
+)
+
+
+def read_rows(path: Path) -> list[tuple[int, list[float]]]:
+    """Each row's line number and numbers. Empty rows, `#` comments, and titles above the first row are passed over."""
+    if path.stat().st_size > MAX_BYTES:
+        raise SigncamError(f"{path} is past the limit of {MAX_BYTES // 1_000_000} MB for a box file.")
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise SigncamError(f"{path} is not UTF-8 text; save it as UTF-8.") from None
+    rows: list[tuple[int, list[float]]] = []
+    for line, content in enumerate(text.splitlines(), 1):
+        cells = _cells(content)
+        if not cells or cells[0].startswith("#"):
+            continue
+        numbers = [_number(cell) for cell in cells]
+        if not rows and (len(cells) == 1 or sum(number is not None for number in numbers) * 2 < len(cells)):
+            _check_header(cells, path)
+        elif None in numbers:
+            raise SigncamError(f"Line {line} of {path} has {cells[numbers.index(None)][:30]!r} where a number belongs.")
+        elif rows and len(cells) != len(rows[0][1]):
+            raise SigncamError(
+                f"Line {line} of {path} has {len(cells)} numbers, but line {rows[0][0]} has {len(rows[0][1])}."
+            )
+        else:
+            rows.append((line, [number for number in numbers if number is not None]))
+    if not rows:
+        raise SigncamError(f"{path} holds no boxes.")
+    return rows
+
+
+def box_or_none(numbers: list[float], line: int, path: Path) -> Box | None:
+    """Benchmarks mark a frame that has no box with NaN, or with a size of 0 or -1."""
+    box = Box(*numbers)
+    if any(map(math.isnan, box)) or box[2:] in ((0, 0), (-1, -1)):
+        return None
+    if min(box[2:]) <= 0 or max(map(abs, box)) > 1e6:
+        raise SigncamError(f"Line {line} of {path} has a box of impossible size or place.")
+    return box
+
+
+def _cells(line: str) -> list[str]:
+    """Where semicolons, tabs or bars part the cells, a comma is a decimal mark."""
+    line = line.replace('"', "").replace("−", "-").strip()
+    if re.search(r"[;|]|[^,]\t", line):
+        cells = re.split(r"[;|\t]", line.replace(",", "."))
+    else:
+        cells = line.split(",") if "," in line else line.split()
+    filled = [index for index, cell in enumerate(cells) if cell.strip()]
+    return [cell.strip() for cell in cells[filled[0] : filled[-1] + 1]] if filled else []
+
+
+def _number(cell: str) -> float | None:
+    try:
+        return float(cell)
+    except ValueError:
+        return None
+
+
+def _check_header(cells: list[str], path: Path) -> None:
+    order = [column for cell in cells for column, names in enumerate(BOX_COLUMNS) if cell.lower() in names]
+    if len(order) == 4 and order != sorted(order):
+        raise SigncamError(f"The box columns of {path} must come in the order x, y, width, height.")

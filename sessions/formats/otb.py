@@ -1,0 +1,21 @@
+"""OTB text: one `x,y,width,height` row for each frame. A row of zeros or NaN is a frame without a box."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from signcam.sessions.formats.box_rows import box_or_none, read_rows
+from signcam.trackers.errors import SigncamError
+from signcam.trackers.values import Box
+
+
+def read_otb(path: Path) -> dict[int, Box]:
+    """Boxes by 0-based frame. Pixels are taken as they are written."""
+    rows = read_rows(path)
+    if len(rows[0][1]) != 4:
+        raise SigncamError(f"{path} has {len(rows[0][1])} numbers in a row; an OTB file has 4, a MOT file 6 or more.")
+    boxes = (box_or_none(numbers, line, path) for line, numbers in rows)
+    return {frame: box for frame, box in enumerate(boxes) if box}
+
+
+def otb_text(boxes: Iterable[Box | None]) -> str:
+    return "".join(",".join(f"{number:.2f}" for number in box or (0, 0, 0, 0)) + "\n" for box in boxes)
