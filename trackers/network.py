@@ -13,18 +13,23 @@ from signcam.trackers.values import Array
 
 @dataclass(frozen=True)
 class Patch:
-    """A square of the picture, turned clockwise about its centre."""
+    """A square of the picture, turned clockwise about its centre. A mirrored one is cropped right to left."""
 
     x: float
     y: float
     side: float
     angle_rad: float = 0.0
+    mirrored: bool = False
 
     def matrix(self, size: int) -> Array:
         """The affine map from a crop of `size` pixels to the picture, with pixel corners on whole numbers."""
         cos, sin = math.cos(self.angle_rad) * self.side, math.sin(self.angle_rad) * self.side
+        across_x, across_y = (-cos, -sin) if self.mirrored else (cos, sin)
         return np.array(
-            [[cos / size, -sin / size, self.x - (cos - sin) / 2], [sin / size, cos / size, self.y - (sin + cos) / 2]]
+            [
+                [across_x / size, -sin / size, self.x - (across_x - sin) / 2],
+                [across_y / size, cos / size, self.y - (across_y + cos) / 2],
+            ]
         )
 
     def crop(self, image: Array, size: int, border: int = cv2.BORDER_CONSTANT) -> Array:
@@ -32,6 +37,13 @@ class Patch:
         matrix[:, 2] += matrix[:, :2].sum(axis=1) / 2 - 0.5  # OpenCV has pixel centres on whole numbers
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         return cv2.warpAffine(image, matrix, (size, size), flags=flags, borderMode=border)
+
+    def grey(self, image: Array, size: int) -> Array:
+        return cv2.cvtColor(self.crop(image, size, cv2.BORDER_REPLICATE), cv2.COLOR_BGR2GRAY)
+
+    def to_crop(self, points: Array, size: int) -> Array:
+        matrix = self.matrix(size)
+        return (points - matrix[:, 2]) @ matrix[:, :2] * (size / self.side) ** 2
 
     def to_picture(self, points: Array, size: int) -> Array:
         matrix = self.matrix(size)

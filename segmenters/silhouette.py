@@ -1,0 +1,55 @@
+"""Tells hand from background in a small crop, from the landmarks and from this frame's own colours.
+
+No skin colour is assumed: it is sampled along the bones. Where the background has the same colour, as the face or
+the other hand does, colour has no say and the shape drawn from the landmarks stands.
+"""
+
+import cv2
+import numpy as np
+
+from signcam.trackers.values import Array
+
+FINGERS = np.array([(1, 2, 3, 4), (5, 6, 7, 8), (9, 10, 11, 12), (13, 14, 15, 16), (17, 18, 19, 20)])
+PALM = [0, 1, 2, 5, 9, 13, 17]
+COLOUR_BINS = 8
+COLOUR_REACH = 1.1  # how far colour can move the outline, in finger radii
+
+
+def insideness(crop: Array, joints: Array, radius: float) -> Array:
+    """Positive on the hand and negative off it, in finger radii. `radius` is a finger's, in the crop's pixels."""
+    distance = _distance_to_bones(joints, len(crop), radius) / radius
+    bones, around = distance < 0.5, (distance > 2) & (distance < 4)
+    skin = _skin(crop, bones, around)
+    reach = (2 * round(2.5 * radius) + 1,) * 2
+    ring = around.astype(np.float32)
+    alike = cv2.blur(np.maximum(skin, 0) * ring, reach) / (cv2.blur(ring, reach) + 0.01)
+    trust = np.maximum(1 - 2 * alike, 0)
+    return 1 - distance + COLOUR_REACH * np.minimum(skin, skin * trust)
+
+
+def _distance_to_bones(joints: Array, size: int, radius: float) -> Array:
+    """Drawn at twice the size, so that the outline does not move in whole pixels."""
+    across = joints[17] - joints[5]
+    heel = joints[0] + np.outer([-0.25, 0.3], across)
+    fixed = np.rint((np.vstack([joints, heel]) * 2 + 0.5) * 16).astype(np.int32)
+    canvas = np.full((2 * size, 2 * size), 255, np.uint8)
+    cv2.fillConvexPoly(canvas, cv2.convexHull(fixed[[0, 1, 5, 9, 13, 17, 21, 22]]), 0, shift=4)
+    cv2.fillConvexPoly(canvas, fixed[[1, 2, 5]], 0, shift=4)
+    cv2.polylines(canvas, list(fixed[FINGERS]), False, 0, shift=4)
+    distance = cv2.distanceTransform(canvas, cv2.DIST_L2, 3)
+    return cv2.resize(distance, (size, size), interpolation=cv2.INTER_AREA) / 2
+
+
+def _skin(crop: Array, bones: Array, around: Array) -> Array:
+    """From -1 to 1: how much commoner each pixel's colour is on the bones than around the hand."""
+    colours = crop.reshape(-1, 3)
+    sample = colours.compress(bones.ravel(), axis=0).astype(np.float32)
+    mean = sample.mean(axis=0)
+    spreads, axes = np.linalg.eigh((sample - mean).T @ (sample - mean) / len(sample))
+    # Bins are measured in the skin's own spread, so dark skin and dim light get as many as any other.
+    whiten = axes.T / np.sqrt(spreads + 1 + 0.002 * spreads[-1])[:, None]
+    levels = cv2.transform(crop, np.column_stack([whiten, (COLOUR_BINS - 1) / 2 - whiten @ mean]))
+    levels = np.minimum(levels, COLOUR_BINS - 1).astype(np.uint16)
+    bins = cv2.transform(levels, np.array([[COLOUR_BINS**2, COLOUR_BINS, 1.0]])).astype(np.intp)
+    on, off = (np.bincount(bins[part], minlength=COLOUR_BINS**3) / max(part.sum(), 1) for part in (bones, around))
+    return ((on - off) / (on + off + 1e-3)).astype(np.float32).take(bins)

@@ -1,0 +1,78 @@
+"""The one chain from a picture to a result, shared by live video, file analysis, training and evaluation."""
+
+import math
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+from signcam.segmenters.contour import ContourTracker
+from signcam.segmenters.model import Model
+from signcam.segmenters.segmenter import Segmenter
+from signcam.segmenters.values import Observation, Score
+from signcam.sessions.results import Result
+from signcam.sessions.video import Frame
+from signcam.trackers import HandTracker, HeadTracker
+from signcam.trackers.errors import SigncamError
+from signcam.trackers.values import Array, as_bgr
+
+
+class Analyzer:
+    """Follows one signer through one video.
+
+    `process` answers at once, with a provisional fingerspelling score. A frame's score settles within half a
+    second; after each call, `settled` holds the earlier frames whose scores have just become final.
+
+    `model` is a file made by `signcam train`; `hand` is "auto", "left" or "right"; `head_box` is (x, y, w, h) in the
+    first picture, for when the most prominent face is not the signer's.
+    """
+
+    def __init__(
+        self,
+        model: Model | str | PathLike[str] | None = None,
+        hand: str = "auto",
+        head_box: tuple[float, float, float, float] | None = None,
+    ) -> None:
+        self.head_tracker = HeadTracker()
+        self.hand_tracker = HandTracker(hand)
+        self.segmenter = Segmenter(model if isinstance(model, Model) else Model.load(Path(model) if model else None))
+        self.settled: list[Result] = []
+        self._contour_tracker = ContourTracker()
+        self._head_box = head_box
+        self._waiting: deque[Result] = deque()
+        self._count = 0
+        self._time = -math.inf
+
+    def process(self, image: Array, time: float) -> Result:
+        """Analyse a BGR picture taken at `time` seconds."""
+        image, time = as_bgr(image), float(time)
+        if not math.isfinite(time) or time < self._time:
+            raise SigncamError(f"Times must not go back, but {time} follows {self._time}. Use one Analyzer a video.")
+        if self._head_box is not None:
+            self.head_tracker.start(image, self._head_box)
+            self._head_box = None
+        head = self.head_tracker.update(image, time)
+        hands = tuple(self.hand_tracker.update(image, time, head))
+        contour = self._contour_tracker.update(image, time, hands, head)
+        scores = self.segmenter.update(Observation(time, head, hands, contour))
+        result = Result(self._count, time, head, hands, contour, self.segmenter.provisional)
+        self._count, self._time = self._count + 1, time
+        self._waiting.append(result)
+        self._settle(scores)
+        return result
+
+    def finish(self) -> list[Result]:
+        """Settle the last frames, at the end of the video."""
+        self._settle(self.segmenter.finish())
+        return self.settled
+
+    def run(self, frames: Iterable[Frame]) -> Iterator[Result]:
+        """The settled result of every frame, in order."""
+        for frame in frames:
+            self.process(frame.image, frame.time)
+            yield from self.settled
+        yield from self.finish()
+
+    def _settle(self, scores: list[Score]) -> None:
+        self.settled = [replace(self._waiting.popleft(), fingerspelling=score) for score in scores]

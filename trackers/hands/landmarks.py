@@ -1,0 +1,72 @@
+"""Reads a hand's 21 landmarks from a patch, and says which patch to read next."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from signcam.trackers.detector import Detection
+from signcam.trackers.network import Network, Patch
+from signcam.trackers.values import Array
+
+PALM = [0, 1, 5, 9, 13, 17]
+FRAMED = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]  # the joints that the model was trained to have framed
+PALM_BONES = np.array([(0, 5), (0, 9), (0, 13), (0, 17), (5, 17)])
+PALM_BONE_LENGTHS = np.array([1.07, 1.0, 0.94, 0.92, 0.78])
+DEPTH_SCALE = 2.5  # the model gives depth at 0.4 of the scale of x and y
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """`rightness` runs from -1, surely a left hand, to 1."""
+
+    landmarks: Array
+    presence: float
+    rightness: float
+
+
+class LandmarkReader:
+    def __init__(self) -> None:
+        self._network = Network("hand_landmark_lite.tflite")
+
+    def read(self, image: Array, patch: Patch, right: bool) -> Reading:
+        """A left hand is shown to the model mirrored, so that both hands get the same errors."""
+        size = self._network.size
+        patch = replace(patch, mirrored=not right)
+        points, presence, handedness, _ = self._network(patch.crop(image, size))
+        points = points.reshape(21, 3).astype(float)
+        depth = (points[:, 2:] - points[0, 2]) * DEPTH_SCALE * patch.side / size
+        rightness = (2 * float(handedness[0]) - 1) * (1 if right else -1)
+        return Reading(np.hstack([patch.to_picture(points[:, :2], size), depth]), float(presence[0]), rightness)
+
+
+def palm_length(landmarks: Array) -> float:
+    """From wrist to middle knuckle, in pixels, judged by the bones that are least foreshortened."""
+    bones = landmarks[PALM_BONES[:, 0]] - landmarks[PALM_BONES[:, 1]]
+    return max(float(np.sqrt((bones**2).sum(axis=1)).dot(1 / PALM_BONE_LENGTHS) / 5), 1.0)
+
+
+def palm_centre(landmarks: Array) -> Array:
+    return landmarks[PALM, :2].sum(axis=0) / len(PALM)
+
+
+def patch_of_palm(palm: Detection) -> Patch:
+    up, angle = _upright(palm.points[2] - palm.points[0])
+    x, y = palm.box.centre + 0.5 * palm.box.height * up
+    return Patch(x, y, 2.6 * max(palm.box.width, palm.box.height), angle)
+
+
+def patch_of_hand(landmarks: Array) -> Patch:
+    points = landmarks[:, :2]
+    up, angle = _upright((points[5] + 2 * points[9] + points[13]) / 4 - points[0])
+    axes = np.array([[-up[1], up[0]], up])
+    turned = points[FRAMED] @ axes.T
+    low, high = turned.min(axis=0), turned.max(axis=0)
+    x, y = (low + high) / 2 @ axes + 0.1 * (high[1] - low[1]) * up
+    return Patch(x, y, max(2 * float((high - low).max()), 1.0), angle)
+
+
+def _upright(direction: Array) -> tuple[Array, float]:
+    """The unit vector along `direction`, and the angle of the patch in which it points up."""
+    angle = math.atan2(direction[0], -direction[1])
+    return np.array([math.sin(angle), -math.cos(angle)]), angle
