@@ -7,6 +7,8 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
+import cv2
+
 from signcam.segmenters.contour import ContourTracker
 from signcam.segmenters.model import Model
 from signcam.segmenters.segmenter import Segmenter
@@ -16,6 +18,31 @@ from signcam.sessions.video import Frame
 from signcam.trackers import HandTracker, HeadTracker
 from signcam.trackers.errors import SigncamError
 from signcam.trackers.values import Array, as_bgr
+
+
+class Observer:
+    """The half of the analysis that needs no fingerspelling model: head, hands and contour."""
+
+    def __init__(self, hand: str = "auto", head_box: tuple[float, float, float, float] | None = None) -> None:
+        cv2.setNumThreads(1)  # on crops this small, OpenCV's pool spends more CPU waiting than working
+        self.head_tracker = HeadTracker()
+        self.hand_tracker = HandTracker(hand)
+        self._contour_tracker = ContourTracker()
+        self._head_box = head_box
+        self._time = -math.inf
+
+    def observe(self, image: Array, time: float) -> Observation:
+        image, time = as_bgr(image), float(time)
+        if not math.isfinite(time):
+            raise SigncamError(f"A picture's time must be a number of seconds, not {time}.")
+        if time < self._time:
+            raise SigncamError(f"Times must not go back, but {time} follows {self._time}. Use one Analyzer a video.")
+        if self._head_box is not None:
+            self.head_tracker.start(image, self._head_box)
+        self._head_box, self._time = None, time
+        head = self.head_tracker.update(image, time)
+        hands = tuple(self.hand_tracker.update(image, time, head))
+        return Observation(time, head, hands, self._contour_tracker.update(image, time, hands, head))
 
 
 class Analyzer:
@@ -34,30 +61,20 @@ class Analyzer:
         hand: str = "auto",
         head_box: tuple[float, float, float, float] | None = None,
     ) -> None:
-        self.head_tracker = HeadTracker()
-        self.hand_tracker = HandTracker(hand)
+        self._observer = Observer(hand, head_box)
+        self.head_tracker = self._observer.head_tracker
+        self.hand_tracker = self._observer.hand_tracker
         self.segmenter = Segmenter(model if isinstance(model, Model) else Model.load(Path(model) if model else None))
         self.settled: list[Result] = []
-        self._contour_tracker = ContourTracker()
-        self._head_box = head_box
         self._waiting: deque[Result] = deque()
         self._count = 0
-        self._time = -math.inf
 
     def process(self, image: Array, time: float) -> Result:
         """Analyse a BGR picture taken at `time` seconds."""
-        image, time = as_bgr(image), float(time)
-        if not math.isfinite(time) or time < self._time:
-            raise SigncamError(f"Times must not go back, but {time} follows {self._time}. Use one Analyzer a video.")
-        if self._head_box is not None:
-            self.head_tracker.start(image, self._head_box)
-            self._head_box = None
-        head = self.head_tracker.update(image, time)
-        hands = tuple(self.hand_tracker.update(image, time, head))
-        contour = self._contour_tracker.update(image, time, hands, head)
-        scores = self.segmenter.update(Observation(time, head, hands, contour))
-        result = Result(self._count, time, head, hands, contour, self.segmenter.provisional)
-        self._count, self._time = self._count + 1, time
+        seen = self._observer.observe(image, time)
+        scores = self.segmenter.update(seen)
+        result = Result(self._count, seen.time, seen.head, seen.hands, seen.contour, self.segmenter.provisional)
+        self._count += 1
         self._waiting.append(result)
         self._settle(scores)
         return result

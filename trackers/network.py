@@ -1,6 +1,12 @@
 """Runs a MediaPipe model on a square patch of a picture."""
 
 import math
+import os
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import cv2
@@ -9,6 +15,9 @@ from ai_edge_litert.interpreter import Interpreter
 
 from signcam.trackers.model_files import model_bytes
 from signcam.trackers.values import Array
+
+GREETING = b"INFO: Created TensorFlow Lite XNNPACK delegate"
+_first_model = threading.Lock()  # taken once and never released
 
 
 @dataclass(frozen=True)
@@ -55,7 +64,8 @@ class Network:
 
     def __init__(self, name: str, lowest: float = 0.0) -> None:
         self._interpreter = Interpreter(model_content=model_bytes(name), num_threads=1)
-        self._interpreter.allocate_tensors()
+        with _without_greeting():
+            self._interpreter.allocate_tensors()
         source = self._interpreter.get_input_details()[0]
         self._input = self._interpreter.tensor(source["index"])
         self._outputs = [output["index"] for output in self._interpreter.get_output_details()]
@@ -67,3 +77,19 @@ class Network:
         cv2.LUT(cv2.cvtColor(crop, cv2.COLOR_BGR2RGB), self._levels, dst=self._input()[0])
         self._interpreter.invoke()
         return [self._interpreter.get_tensor(index)[0] for index in self._outputs]
+
+
+@contextmanager
+def _without_greeting() -> Iterator[None]:
+    """LiteRT greets once a process, from C++, and exports no log level. All else written meanwhile is passed on."""
+    if sys.__stderr__ is None or not _first_model.acquire(blocking=False):
+        yield
+        return
+    with tempfile.TemporaryFile() as caught, os.fdopen(os.dup(2), "wb") as stderr:
+        os.dup2(caught.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(stderr.fileno(), 2)
+            caught.seek(0)
+            stderr.writelines(line for line in caught if GREETING not in line)
