@@ -1,0 +1,150 @@
+"""Runs one job a video: in this process, in one process a core, or on a Dask cluster."""
+
+import multiprocessing
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Generator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from multiprocessing.connection import Connection, wait
+from typing import Any, Generic, TypeVar
+
+import cv2
+
+from signcam.trackers.errors import SigncamError
+
+Job = TypeVar("Job")
+Value = TypeVar("Value")
+Report = Callable[[float], None]
+Work = Callable[[Job, Report], Value]
+Progress = Callable[[int, float], None]
+
+
+@dataclass(frozen=True)
+class Workers:
+    """`count` local processes, or one a core if it is None. With a `scheduler` address, that Dask cluster instead."""
+
+    count: int | None = 1
+    scheduler: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.count is not None and self.count < 1:
+            raise SigncamError(f"There must be at least one worker, not {self.count}.")
+
+
+@dataclass(frozen=True)
+class Outcome(Generic[Value]):
+    """What the job at `index` returned, or the sentence on why it failed."""
+
+    index: int
+    value: Value | SigncamError
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run_jobs(
+    work: Work[Job, Value], jobs: Sequence[Job], workers: Workers, on_progress: Report | None = None
+) -> Generator[Outcome[Value], None, None]:
+    """The outcome of `work(job, report)` for each job, as it ends. A job that fails does not stop the others.
+
+    `work` calls `report` with the share of its job that is done; `on_progress` gets the sum over all jobs. Error
+    messages name a job by `str(job)`.
+    """
+    running: dict[int, float] = {}
+    ended: set[int] = set()
+
+    def progress(index: int, share: float) -> None:
+        running[index] = share
+        for late in [index for index in running if index in ended]:
+            del running[late]
+        if on_progress:
+            on_progress(len(ended) + sum(running.values()))
+
+    count = min(workers.count or usable_cores(), len(jobs))
+    if workers.scheduler:
+        from signcam.stream.cluster import run_on_cluster
+
+        outcomes = run_on_cluster(work, jobs, workers.scheduler, progress)
+    elif count > 1:
+        outcomes = _run_in_processes(work, jobs, count, progress)
+    else:
+        outcomes = (Outcome(index, attempt(work, job, partial(progress, index))) for index, job in enumerate(jobs))
+    try:
+        for outcome in outcomes:
+            ended.add(outcome.index)
+            progress(outcome.index, 1.0)
+            yield outcome
+    finally:
+        outcomes.close()
+
+
+def attempt(work: Work[Job, Value], job: Job, report: Report) -> Value | SigncamError:
+    try:
+        return work(job, report)
+    except SigncamError as error:
+        return error
+    except OSError as error:
+        place = f" ({error.filename})" if error.filename else ""
+        return SigncamError(f"{job} failed: {error.strerror or error}{place}.")
+    except Exception as error:  # one odd file must not end a run of days
+        return SigncamError(f"{job} failed: {error!r}.")
+
+
+def crashed(job: object) -> SigncamError:
+    return SigncamError(f"The worker that had {job} crashed or ran out of memory.")
+
+
+def _run_in_processes(
+    work: Work[Job, Value], jobs: Sequence[Job], count: int, progress: Progress
+) -> Generator[Outcome[Value], None, None]:
+    """The standard library's pools lose every job when one process dies, and cannot pass progress on."""
+    context = multiprocessing.get_context("spawn")
+    waiting = deque(enumerate(jobs))
+    busy: dict[Any, int] = {}
+    processes = []
+
+    def assign(pipe: Connection | None) -> None:
+        if pipe is None:
+            pipe, far_end = context.Pipe()
+            processes.append(context.Process(target=_serve, args=(work, far_end), daemon=True))
+            processes[-1].start()
+            far_end.close()
+        busy[pipe], job = waiting.popleft()
+        with suppress(ConnectionError):  # a dead worker is noticed when its pipe is read
+            pipe.send(job)
+
+    try:
+        for _ in range(count):
+            assign(None)
+        while busy:
+            pipe: Any = wait(list(busy))[0]
+            try:
+                (ended, value), alive = pipe.recv(), True
+            except (EOFError, ConnectionError):
+                ended, value, alive = True, crashed(jobs[busy[pipe]]), False
+            if not ended:
+                progress(busy[pipe], value)
+                continue
+            index = busy.pop(pipe)
+            if waiting:
+                assign(pipe if alive else None)
+            yield Outcome(index, value)
+    finally:
+        for process in processes:
+            process.terminate()
+        for process in processes:
+            process.join()
+
+
+def _serve(work: Work[Job, Value], pipe: Connection) -> None:
+    """Ctrl-C is the parent's to handle. If the parent dies, the pipe breaks and the worker ends."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # unwinds, so that unfinished files are removed
+    cv2.setNumThreads(1)
+    with suppress(EOFError, ConnectionError, KeyboardInterrupt):
+        while True:
+            pipe.send((True, attempt(work, pipe.recv(), lambda share: pipe.send((False, share)))))
