@@ -1,0 +1,46 @@
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from signcam.commands.options import sessions_option
+
+
+@click.command("sessions")
+@click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
+@click.option("--trash", is_flag=True, help="List the deleted sessions instead.")
+@click.option("--delete", metavar="ID", help="Move a session to the trash.")
+@click.option("--restore", metavar="ID", help="Bring a session back from the trash.")
+@sessions_option
+def command(as_json: bool, trash: bool, delete: str | None, restore: str | None, sessions_dir: Path) -> None:
+    """List recordings, mending any that a crash cut short."""
+    from signcam.sessions.store import SessionStore
+
+    store = SessionStore(sessions_dir)
+    for session_id in store.mend():
+        click.echo(f"Mended {session_id}, which was cut short.", err=True)
+    if delete is not None:
+        store.delete(delete)
+        click.echo(f"Moved {delete} to the trash; --restore brings it back.", err=True)
+    if restore is not None:
+        store.restore(restore)
+    rows = store.trash() if trash else store.list()
+    if as_json:
+        click.echo(json.dumps(rows, indent=2))
+    elif rows:
+        _print_table(rows)
+    else:
+        click.echo("The trash is empty." if trash else f"There are no sessions in {store.root} yet.")
+
+
+def _print_table(rows: list[dict[str, Any]]) -> None:
+    table = [("ID", "Length", "Labelled", "Spans", "Signer", "Title")]
+    for row in rows:
+        minutes, seconds = divmod(round(row["duration"]), 60)
+        length = f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if row["complete"] else "unfinished"
+        labelled = f"{row['labelled'] / (row['duration'] or 1):.0%}"
+        table.append((row["id"], length, labelled, str(row["spans"]), row["signer"], row["problem"] or row["title"]))
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    for cells in table:
+        click.echo("  ".join(map(str.ljust, cells, widths)).rstrip())

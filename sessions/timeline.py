@@ -1,0 +1,104 @@
+"""Each frame's time and score, and where its line starts in `frames.jsonl`: what the labeller needs at once."""
+
+import json
+import re
+from array import array
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+
+from signcam.segmenters.spans import find_spans
+from signcam.segmenters.values import Score, Span
+from signcam.sessions.files import replacing
+from signcam.sessions.video import open_video
+from signcam.trackers.errors import SigncamError
+from signcam.trackers.values import Array
+
+HOLD_SECONDS = 0.25  # a frame that live analysis skipped shows the result before it, up to this age
+FRAME = re.compile(rb'"frame": ?(\d+)')
+SCORE = re.compile(rb'"fingerspelling": ?(\{[^}]*\})')
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    """`edges` has one more item than there are frames: frame i is on screen from `edges[i]` to `edges[i + 1]`.
+
+    Where a frame has no result, its offset is -1 and its score is NaN.
+    """
+
+    edges: Array
+    offsets: Array
+    scores: Array
+    spelling: Array
+
+    @property
+    def times(self) -> Array:
+        return self.edges[:-1]
+
+    @classmethod
+    def of(cls, video: Path, results: Path, cache: Path) -> "Timeline":
+        """Read from the cache if that matches the two files; otherwise built, and cached where there is room."""
+        sizes = [video.stat().st_size, results.stat().st_size]
+        with suppress(OSError, ValueError, KeyError, EOFError, BadZipFile), np.load(cache) as saved:
+            if saved["sizes"].tolist() == sizes:
+                return cls(saved["edges"], saved["offsets"], saved["scores"], saved["spelling"])
+        timeline = cls._scan(frame_edges(video), results)
+        with suppress(OSError), replacing(cache) as part:
+            np.savez(part, sizes=sizes, **vars(timeline))
+        return timeline
+
+    @classmethod
+    def _scan(cls, edges: Array, results: Path) -> "Timeline":
+        # Picks two fields out of each line: parsing the landmarks too would take twenty times as long.
+        count, offset = len(edges) - 1, 0
+        frames, offsets, scores, spelling = array("q"), array("q"), array("f"), array("b")
+        with results.open("rb", buffering=1 << 20) as lines:
+            for line in lines:
+                frame, found = FRAME.search(line), SCORE.match(line, max(line.rfind(b'"fingerspelling"'), 0))
+                if frame and found and line.endswith(b"\n") and int(frame[1]) < count:
+                    score = json.loads(found[1].decode())
+                    frames.append(int(frame[1]))
+                    offsets.append(offset)
+                    scores.append(score["score"])
+                    spelling.append(score["label"])
+                offset += len(line)
+        # The appended item serves the frames that have no result.
+        source = np.searchsorted(frames, np.arange(count), side="right") - 1
+        source[edges[:-1] - np.append(edges[np.asarray(frames)], -np.inf)[source] > HOLD_SECONDS] = -1
+        return cls(
+            edges,
+            np.append(offsets, -1)[source],
+            np.append(scores, np.float32("nan"))[source],
+            np.append(spelling, 0)[source].astype(bool),
+        )
+
+    def with_scores(self, path: Path) -> "Timeline":
+        """With a later model's scores, if it has saved any."""
+        with suppress(OSError, ValueError, KeyError, EOFError, BadZipFile), np.load(path) as saved:
+            if len(saved["scores"]) == len(self.scores):
+                return replace(self, scores=saved["scores"], spelling=saved["spelling"])
+        return self
+
+    def suggestions(self) -> list[Span]:
+        """The spans that the model calls fingerspelling, in whole milliseconds."""
+        near = np.convolve(self.spelling, [True] * 3)[1:-1]  # the other frames cannot move an edge
+        columns = self.times[near].tolist(), self.scores[near].tolist(), self.spelling[near].tolist()
+        spans = find_spans(Score(time, score, score, label) for time, score, label in zip(*columns, strict=True))
+        return [Span(round(span.start, 3), round(span.end, 3), round(span.confidence, 3)) for span in spans]
+
+
+def frame_edges(video: Path) -> Array:
+    """Every frame's time, then the end of the last."""
+    with open_video(video) as container:
+        stream = container.streams.video[0]
+        if stream.codec_context.has_b_frames or not stream.frames:
+            stamps = sorted(packet.pts for packet in container.demux(stream) if packet.pts is not None)
+        else:  # stored in the order shown, so the file's index has the times
+            stamps = [entry.timestamp for entry in stream.index_entries]
+        if not stamps:
+            raise SigncamError(f"{video} has no frames.")
+        times = np.array(stamps) * float(stream.time_base or 0)
+    return np.append(times, times[-1] + (np.median(np.diff(times)) if len(times) > 1 else 1 / 30))
