@@ -1,60 +1,113 @@
 """The dominant hand's outline: cut from the picture with the landmarks' help, then refined by a snake."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
 
-from signcam.segmenters.curvature import curvature, resample
+from signcam.segmenters.curvature import SMOOTHING_POINTS, curvature, resample
 from signcam.segmenters.silhouette import insideness
-from signcam.segmenters.snake import Snake
+from signcam.segmenters.snake import Snake, SnakeSettings
 from signcam.segmenters.values import CONTOUR_POINTS, Contour
 from signcam.trackers.hands.landmarks import palm_length
 from signcam.trackers.network import Patch
 from signcam.trackers.values import Array, Hand, Head
 
-CROP_PIXELS = 72
-FINGER_PALMS = 0.115  # a finger's radius, in palm lengths
+CROP_PIXELS = 64
+TURNS = np.exp(2j * np.pi * np.arange(CONTOUR_POINTS) / CONTOUR_POINTS)
+
+
+@dataclass(frozen=True)
+class ContourSettings:
+    """A held handshape is averaged over `steady_s`. A change well past `jitter_palms` is followed at once."""
+
+    steady_s: float = 0.25
+    jitter_palms: float = 0.03
+    finger_palms: float = 0.11  # a finger's radius
+    edge_pull: float = 1.5  # of the picture's edges on the snake, against 1 for the silhouette's border
+    smoothing_points: float = SMOOTHING_POINTS
+    snake: SnakeSettings = field(default_factory=SnakeSettings)
+
+
+@dataclass(frozen=True, eq=False)
+class _Memory:
+    """The last outline, and the running means that it came from. `shape` is the landmarks about their centre."""
+
+    time: float
+    hand: Hand
+    shape: Array
+    inside: Array
+    edges: Array
+    contour: Contour
 
 
 class ContourTracker:
-    def __init__(self) -> None:
-        self._snake = Snake(CONTOUR_POINTS)
+    def __init__(self, settings: ContourSettings | None = None) -> None:
+        self._settings = settings or ContourSettings()
+        self._snake = Snake(CONTOUR_POINTS, self._settings.snake)
+        self._memory: _Memory | None = None
 
     def update(self, image: Array, time: float, hands: Sequence[Hand], head: Head | None = None) -> Contour | None:
+        """None without a dominant hand. The face needs no special care, so `head` is not used."""
         hand = next((hand for hand in hands if hand.dominant), None)
-        if hand is None:
-            return None
-        points, length = hand.landmarks[:, :2], palm_length(hand.landmarks)
-        low, high = points.min(axis=0), points.max(axis=0)
-        x, y = (low + high) / 2
-        patch = Patch(x, y, max((high - low).max(), 1.4 * length) + 0.9 * length, mirrored=not hand.right)
+        last = self._memory if hand and self._memory and self._memory.hand.right == hand.right else None
+        # The hand tracker repeats its landmarks only while the hand's picture is unchanged.
+        if not (hand and last and np.array_equal(hand.landmarks, last.hand.landmarks)):
+            self._memory = self._outline(image, time, hand, last) if hand else None
+        return self._memory.contour if self._memory else None
+
+    def _outline(self, image: Array, time: float, hand: Hand, last: _Memory | None) -> _Memory | None:
+        centre = hand.landmarks.sum(axis=0) / len(hand.landmarks)
+        shape = hand.landmarks - centre
+        length = palm_length(shape)
+        kept = self._kept_share(shape - last.shape, length, time - last.time) if last else 0.0
+        if last:
+            shape += kept * (last.shape - shape)
+            length = palm_length(shape)
+        points = shape[:, :2] + centre[:2]
+        patch = _framing(points, length, mirrored=not hand.right)
         crop = patch.crop(image, CROP_PIXELS, cv2.BORDER_REPLICATE)
         joints = patch.to_crop(points, CROP_PIXELS) - 0.5
-        radius = float(FINGER_PALMS * length * CROP_PIXELS / patch.side)
-        inside = cv2.GaussianBlur(insideness(crop, joints, radius), (0, 0), 0.35 * radius)
-        outlines, _ = cv2.findContours((inside > 0).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
-        if not outlines:
+        inside = insideness(crop, joints, self._settings.finger_palms * length * CROP_PIXELS / patch.side)
+        edges = _edges(crop)
+        if last:
+            inside = cv2.addWeighted(last.inside, kept, inside, 1 - kept, 0)
+            edges = cv2.addWeighted(last.edges, kept, edges, 1 - kept, 0)
+        borders, _ = cv2.findContours((inside > 0).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+        if not borders or len(border := max(borders, key=len)) < 8:
             return None
-        outline = resample(max(outlines, key=len)[::-1, 0], CONTOUR_POINTS)
-        outline = self._snake.fit(outline, _energy(crop, inside))
-        outline = patch.to_picture(outline + 0.5, CROP_PIXELS)[:: 1 if hand.right else -1]
+        energy = np.minimum(inside * inside, 1) - self._settings.edge_pull * edges
+        outline = self._snake.fit(resample(border[::-1, 0], CONTOUR_POINTS), energy)
+        outline = patch.to_picture(outline + 0.5, CROP_PIXELS)[:: -1 if patch.mirrored else 1]
         outline = resample(outline, CONTOUR_POINTS, _wrist_index(outline, points))
-        return Contour(outline, curvature(outline))
+        contour = Contour(outline, curvature(outline, self._settings.smoothing_points))
+        return _Memory(time, hand, shape, inside, edges, contour)
+
+    def _kept_share(self, change: Array, length: float, elapsed_s: float) -> float:
+        """The weight of the past. One finger is enough to change a letter, so the largest moves count most."""
+        moves = (change[:, 0] ** 2 + change[:, 1] ** 2) / (self._settings.jitter_palms * length) ** 2
+        return math.exp(-elapsed_s / self._settings.steady_s * (1 + math.sqrt(moves @ moves / len(moves))))
 
 
-def _energy(crop: Array, inside: Array) -> Array:
-    """Low along the silhouette's border, and along the picture's edges."""
-    grey = cv2.GaussianBlur(cv2.cvtColor(crop, cv2.COLOR_BGR2GRAY).astype(np.float32), (5, 5), 0.9)
-    edges = cv2.magnitude(cv2.Sobel(grey, cv2.CV_32F, 1, 0), cv2.Sobel(grey, cv2.CV_32F, 0, 1))
-    edges /= edges + 2 * cv2.mean(edges)[0] + 1e-3
-    return np.minimum(inside * inside, 1) - 1.5 * edges
+def _framing(points: Array, length: float, mirrored: bool) -> Patch:
+    """A left hand is cropped mirrored, so that it gets the very outline that a right hand would."""
+    low, high = points.min(axis=0), points.max(axis=0)
+    x, y = (low + high) / 2
+    return Patch(x, y, max(float((high - low).max()), 1.3 * length) + 0.8 * length, mirrored=mirrored)
+
+
+def _edges(crop: Array) -> Array:
+    """Edge strength from 0 to 1, against the crop's own mean, so that dim light changes nothing."""
+    grey = cv2.GaussianBlur(cv2.cvtColor(crop, cv2.COLOR_BGR2GRAY).astype(np.float32), (3, 3), 0)
+    strength: Array = cv2.magnitude(cv2.Sobel(grey, cv2.CV_32F, 1, 0), cv2.Sobel(grey, cv2.CV_32F, 0, 1))
+    return strength / (strength + (2 * cv2.mean(strength)[0] + 1e-3))
 
 
 def _wrist_index(outline: Array, joints: Array) -> float:
     """Where the outline passes behind the wrist: a mean over the nearby points, since the nearest alone jumps."""
-    behind = joints[0] + 0.3 * (joints[0] - joints[9])
-    squares = ((outline - behind) ** 2).sum(axis=1)
-    weights = np.exp((squares.min() - squares) / (0.01 * squares.max() + 1e-9))
-    turn = 2 * np.pi / len(outline)
-    return float(np.angle(weights @ np.exp(1j * turn * np.arange(len(outline)))) / turn)
+    offsets = outline - (joints[0] + 0.3 * (joints[0] - joints[9]))
+    squares = offsets[:, 0] ** 2 + offsets[:, 1] ** 2
+    mean = np.exp((squares.min() - squares) / (0.01 * squares.max() + 1e-9)) @ TURNS
+    return math.atan2(mean.imag, mean.real) * len(outline) / math.tau

@@ -6,7 +6,7 @@ import numpy as np
 
 from signcam.trackers.values import Array
 
-SMOOTHING_POINTS = 1.5
+SMOOTHING_POINTS = 2.0
 
 
 def resample(points: Array, count: int, start: float = 0.0) -> Array:

@@ -10,7 +10,8 @@ import numpy as np
 from signcam.trackers.values import Array
 
 FINGERS = np.array([(1, 2, 3, 4), (5, 6, 7, 8), (9, 10, 11, 12), (13, 14, 15, 16), (17, 18, 19, 20)])
-PALM = [0, 1, 2, 5, 9, 13, 17]
+PALM = [0, 1, 5, 9, 13, 17, 21, 22]  # the last two are the corners of its heel, which have no landmarks
+WEB = [1, 2, 5]
 COLOUR_BINS = 8
 COLOUR_REACH = 1.1  # how far colour can move the outline, in finger radii
 
@@ -24,7 +25,7 @@ def insideness(crop: Array, joints: Array, radius: float) -> Array:
     ring = around.astype(np.float32)
     alike = cv2.blur(np.maximum(skin, 0) * ring, reach) / (cv2.blur(ring, reach) + 0.01)
     trust = np.maximum(1 - 2 * alike, 0)
-    return 1 - distance + COLOUR_REACH * np.minimum(skin, skin * trust)
+    return cv2.GaussianBlur(1 - distance + COLOUR_REACH * np.minimum(skin, skin * trust), (5, 5), 0.35 * radius)
 
 
 def _distance_to_bones(joints: Array, size: int, radius: float) -> Array:
@@ -33,8 +34,8 @@ def _distance_to_bones(joints: Array, size: int, radius: float) -> Array:
     heel = joints[0] + np.outer([-0.25, 0.3], across)
     fixed = np.rint((np.vstack([joints, heel]) * 2 + 0.5) * 16).astype(np.int32)
     canvas = np.full((2 * size, 2 * size), 255, np.uint8)
-    cv2.fillConvexPoly(canvas, cv2.convexHull(fixed[[0, 1, 5, 9, 13, 17, 21, 22]]), 0, shift=4)
-    cv2.fillConvexPoly(canvas, fixed[[1, 2, 5]], 0, shift=4)
+    cv2.fillConvexPoly(canvas, cv2.convexHull(fixed[PALM]), 0, shift=4)
+    cv2.fillConvexPoly(canvas, fixed[WEB], 0, shift=4)
     cv2.polylines(canvas, list(fixed[FINGERS]), False, 0, shift=4)
     distance = cv2.distanceTransform(canvas, cv2.DIST_L2, 3)
     return cv2.resize(distance, (size, size), interpolation=cv2.INTER_AREA) / 2

@@ -29,6 +29,6 @@ class Snake:
         slope = cv2.merge([cv2.Sobel(energy, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1))])
         points = points.astype(np.float32)
         for _ in range(self._settings.steps):
-            pull = cv2.remap(slope, points[None], None, cv2.INTER_LINEAR)[0]  # type: ignore[call-overload]
+            pull = cv2.remap(slope, points[None], None, cv2.INTER_LINEAR)[0]
             points = self._relax @ (points - pull)
         return points.astype(float)

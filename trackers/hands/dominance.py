@@ -15,33 +15,41 @@ class DominanceSettings:
     pace_interval_s: float = 0.11  # movement is measured over this long, whatever the frame rate
     lap_heads: float = 3.2  # a palm this far below the head's centre is at rest
     chest_heads: float = 2.0  # and from here up it is raised
-    solo_s: float = 0.35  # a hand that signs alone for this long takes over
-    margin: float = 0.12  # the share of all effort by which the other hand must lead to take over
+    down_s: float = 0.35  # a hand that is down or unseen for this long gives way to a raised one
+    idle_s: float = 1.2  # a hand that is still for this long gives way to a moving one
+    patience_s: float = 0.16  # how long the usual hand is waited for, when the other rises first
+    lead_share: float = 0.1  # otherwise the other hand must lead by this share of all effort
+    lead_s: float = 0.05  # plus this much
 
 
 class Effort:
     """How much one hand is signing: now, and summed over the recent past."""
 
-    def __init__(self, settings: DominanceSettings) -> None:
+    def __init__(self, settings: DominanceSettings, time: float) -> None:
         self._settings = settings
-        self.raised = self.pace = self.total = 0.0
-        self.up_at = -math.inf
+        self.total = self._pace = 0.0
+        self.up_at, self._active_at = -math.inf, time
         self._before: tuple[Track, float, Array] | None = None
 
     def update(self, track: Track | None, time: float, step_s: float, head: Head | None) -> None:
         settings = self._settings
         self.total *= math.exp(-step_s / settings.memory_s)
         if track is None:
-            self.raised = self.pace = 0.0
-            self._before = None
             return
         drop = settings.chest_heads if head is None else (track.centre[1] - head.box.centre[1]) / head.box.width
-        height = (settings.lap_heads - max(drop, 0.5)) / (settings.lap_heads - settings.chest_heads)
-        self.raised = min(max(height, 0.0), 1.0)
-        if self.raised > 0.5:
-            self.up_at = time
+        height = max(settings.lap_heads - max(drop, 0.5), 0) / (settings.lap_heads - settings.chest_heads)
         self._measure_pace(track, time)
-        self.total += step_s * (max(height, 0.0) ** 2 + 0.02) * (0.3 + self.pace)
+        if height > 0.5:
+            self.up_at = time
+        if self._pace > 0.15:
+            self._active_at = time
+        self.total += step_s * (height**2 + 0.02) * (0.3 + self._pace)
+
+    def standing(self, time: float) -> int:
+        """0 for a hand that is down, 1 for one that is up but still, and 2 for one that is signing."""
+        if time - self.up_at > self._settings.down_s:
+            return 0
+        return 1 if time - self._active_at > self._settings.idle_s else 2
 
     def _measure_pace(self, track: Track, time: float) -> None:
         """From 0, for a still hand, towards 1."""
@@ -50,7 +58,7 @@ class Effort:
             if time - then < self._settings.pace_interval_s:
                 return
             travel = np.hypot(*(track.landmarks - landmarks)[:, :2].T).mean() / track.length
-            self.pace = math.tanh(travel / (time - then) / 4)
+            self._pace = math.tanh(travel / (time - then) / 4)
         self._before = track, time, track.landmarks
 
 
@@ -59,24 +67,28 @@ class Dominance:
 
     def __init__(self, settings: DominanceSettings | None = None) -> None:
         self._settings = settings or DominanceSettings()
-        self._efforts = {side: Effort(self._settings) for side in (False, True)}
-        self._time: float | None = None
+        self._efforts: dict[bool, Effort] = {}
+        self._time = self._unrivalled_at = -math.inf
         self.right: bool | None = None
 
     def update(self, tracks: list[Track], time: float, head: Head | None) -> None:
-        step_s = 0.02 if self._time is None else min(time - self._time, 0.2)
+        if not tracks and self.right is None:
+            return
+        step_s = min(time - self._time, 0.2) if self._efforts else 0.02
         self._time = time
+        self._efforts = self._efforts or {side: Effort(self._settings, time) for side in (False, True)}
         for side, effort in self._efforts.items():
             effort.update(next((track for track in tracks if track.right == side), None), time, step_s, head)
         if self.right is None:
-            if tracks:
-                self.right = max(tracks, key=lambda track: self._efforts[track.right].total).right
+            self.right = max(tracks, key=lambda track: (self._efforts[track.right].total, -track.centre[1])).right
         elif self._outdone(self._efforts[self.right], self._efforts[not self.right], time):
             self.right = not self.right
 
     def _outdone(self, holder: Effort, rival: Effort, time: float) -> bool:
-        if rival.raised > 0.5 and rival.pace > 0.1 and time - holder.up_at > self._settings.solo_s:
-            return True
-        if holder.raised > 0.5 and time - rival.up_at > 0:
-            return False
-        return rival.total - holder.total > self._settings.margin * (rival.total + holder.total)
+        settings = self._settings
+        ahead = rival.standing(time) - holder.standing(time)
+        if ahead > 0 and rival.up_at == time:
+            return rival.total > holder.total or time - self._unrivalled_at > settings.patience_s
+        self._unrivalled_at = time
+        lead = settings.lead_share * (rival.total + holder.total) + settings.lead_s
+        return ahead >= 0 and rival.total - holder.total > lead

@@ -18,11 +18,11 @@ DEPTH_SCALE = 2.5  # the model gives depth at 0.4 of the scale of x and y
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """`rightness` runs from -1, surely a left hand, to 1."""
+    """`chirality` runs from -1, surely a left hand, to 1."""
 
     landmarks: Array
     presence: float
-    rightness: float
+    chirality: float
 
 
 class LandmarkReader:
@@ -36,8 +36,8 @@ class LandmarkReader:
         points, presence, handedness, _ = self._network(patch.crop(image, size))
         points = points.reshape(21, 3).astype(float)
         depth = (points[:, 2:] - points[0, 2]) * DEPTH_SCALE * patch.side / size
-        rightness = (2 * float(handedness[0]) - 1) * (1 if right else -1)
-        return Reading(np.hstack([patch.to_picture(points[:, :2], size), depth]), float(presence[0]), rightness)
+        chirality = (2 * float(handedness[0]) - 1) * (1 if right else -1)
+        return Reading(np.hstack([patch.to_picture(points[:, :2], size), depth]), float(presence[0]), chirality)
 
 
 def palm_length(landmarks: Array) -> float:

@@ -24,12 +24,13 @@ class PalmSearch:
         self._patch = Patch(0, 0, 1)
         self._view = np.zeros((VIEW_PIXELS, VIEW_PIXELS), np.uint8)
 
-    def find(self, image: Array, time: float, head: Head | None, tracks: list[Track], urgent: bool) -> list[Detection]:
-        """Palms, best first; none if it is not yet time to look."""
+    def find(self, image: Array, time: float, head: Head | None, tracks: list[Track], lost: bool) -> list[Detection]:
+        """Palms, best first; none if it is not yet time to look. It always is when a hand was just `lost`."""
         waited = time - self._time
-        if waited < self._settings.idle_search_interval_s:
-            due = urgent or waited >= self._settings.search_interval_s
-            if not (due and self._moved(image, head, tracks)):
+        if waited < self._settings.idle_search_interval_s and not lost:
+            # While no known hand moves, the landmark model is idle, and its time is spent here.
+            spare = head is not None and all(time - track.moved_at > 0.2 for track in tracks)
+            if not ((spare or waited >= self._settings.search_interval_s) and self._moved(image, head, tracks)):
                 return []
         self._time, self._patch = time, signing_space(image, head)
         self._view = self._look(image)
@@ -39,10 +40,15 @@ class PalmSearch:
         return cv2.resize(self._patch.grey(image, 2 * VIEW_PIXELS), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 
     def _moved(self, image: Array, head: Head | None, tracks: list[Track]) -> bool:
-        """Whether anything has changed since the last search."""
-        change = cv2.absdiff(self._look(image), self._view)
+        """Whether something as thick as a hand has changed since the last search, the head and known hands aside."""
         contrast = cv2.meanStdDev(self._view)[1][0, 0]
-        return np.count_nonzero(change > 0.3 * contrast + 1) >= 3
+        changed = (cv2.absdiff(self._look(image), self._view) > 0.25 * contrast + 1).view(np.uint8)
+        known = [(track.centre, 1.5 * track.length) for track in tracks]
+        known += [(head.box.centre, 0.8 * head.box.width)] if head else []
+        for centre, radius in known:
+            x, y = self._patch.to_crop(centre, VIEW_PIXELS)
+            cv2.circle(changed, (int(x), int(y)), round(radius * VIEW_PIXELS / self._patch.side), (0,), cv2.FILLED)
+        return bool(cv2.erode(changed, np.ones((2, 2), np.uint8)).any())
 
 
 def signing_space(image: Array, head: Head | None) -> Patch:

@@ -5,12 +5,16 @@ from dataclasses import dataclass
 class HandSettings:
     """Longer intervals cost less CPU and notice things later. They fall between the frame times of usual rates."""
 
-    other_interval_s: float = 0.055  # between readings of the hand that is not dominant
+    other_interval_s: float = 0.09  # between readings of the hand that is not dominant
     still_interval_s: float = 0.31  # between readings of a hand whose picture has not changed
     search_interval_s: float = 0.09  # between looks for a missing hand, while something moves
     idle_search_interval_s: float = 0.51  # and while nothing does
-    chase_s: float = 0.31  # a dominant hand that was just lost is looked for in every frame, for this long
+    chase_s: float = 0.21  # a dominant hand that was just lost is looked for in every frame, for this long
+    coast_s: float = 0.075  # a hand that the model misses is carried by optical flow for this long
     gap_s: float = 0.6  # after a longer break in the video, the hands are found afresh
-    min_palm_score: float = 0.4
-    min_presence: float = 0.5
-    reach_heads: float = 3.6  # how far to either side of the head a hand of this signer can be
+    min_palm_score: float = 0.35
+    min_presence: float = 0.5  # for a new hand
+    keep_presence: float = 0.25  # for one that is being followed
+    min_palm_heads: float = 0.22  # a smaller hand is someone's in the background
+    cross_heads: float = 1.8  # how far across the body a hand of this signer can be
+    reach_heads: float = 3.6  # and how far out

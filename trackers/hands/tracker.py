@@ -13,6 +13,8 @@ from signcam.trackers.hands.track import Track
 from signcam.trackers.values import Array, Hand, Head, as_bgr
 
 CHOICES = ("auto", "left", "right")
+MOST_PALMS = 4  # tried in one search
+USUAL_PALM_HEADS = 0.75
 
 
 class HandTracker:
@@ -43,15 +45,20 @@ class HandTracker:
         if time - self._time > self._settings.gap_s:
             self._tracks = []
         self._time = time
-        self._tracks = [track for track in self._tracks if self._follow(track, image, time, head)]
+        before = self._tracks
+        self._tracks = [track for track in before if self._follow(track, image, time, head)]
+        missed = [track for track in before if track not in self._tracks]
         if len(self._tracks) == 2 and _same_hand(*self._tracks):
             self._tracks.remove(min(self._tracks, key=lambda track: track.rightness * (1 if track.right else -1)))
         if len(self._tracks) < 2:
             self._add_missing(image, time, head)
+        for track in missed:
+            if time - track.read_at < self._settings.coast_s and all(o.right != track.right for o in self._tracks):
+                self._add(track, head)
         self._tell_sides()
         self._dominance.update(self._tracks, time, head)
         leading = self._leading_side()
-        if any(track.right == leading for track in self._tracks):
+        if any(track.right == leading and track not in missed for track in self._tracks):
             self._dominant_seen_at = time
         hands = [Hand(track.landmarks, track.right, track.right == leading, track.presence) for track in self._tracks]
         return sorted(hands, key=lambda hand: not hand.dominant)
@@ -63,37 +70,46 @@ class HandTracker:
     def _follow(self, track: Track, image: Array, time: float, head: Head | None) -> bool:
         """Bring a track up to this picture. False if its hand is gone."""
         settings = self._settings
-        if not track.carry(image):
+        if not track.carry(image, time):
             interval_s = settings.still_interval_s
         else:
             interval_s = 0.0 if track.right == self._leading_side() else settings.other_interval_s
         if time - track.read_at < interval_s:
             return True
         reading = self._reader.read(image, patch_of_hand(track.landmarks), track.right)
-        if reading.presence < settings.min_presence:
+        if reading.presence < settings.keep_presence:
             return False
         track.correct(image, time, reading, head)
         return self._belongs(track, head)
 
     def _add_missing(self, image: Array, time: float, head: Head | None) -> None:
         leading = self._leading_side()
-        lost = all(track.right != leading for track in self._tracks)
-        urgent = lost and time - self._dominant_seen_at < self._settings.chase_s
-        for palm in self._search.find(image, time, head, self._tracks, urgent)[:3]:
-            if any(math.dist(palm.box.centre, track.centre) < 0.5 * track.length for track in self._tracks):
+        lost = time - self._dominant_seen_at < self._settings.chase_s
+        lost = lost and all(track.right != leading for track in self._tracks)
+        middle = image.shape[1] / 2 if head is None else head.box.centre[0]
+        for palm in self._search.find(image, time, head, self._tracks, lost)[:MOST_PALMS]:
+            known = any(math.dist(palm.box.centre, track.centre) < 0.5 * track.length for track in self._tracks)
+            if known or len(self._tracks) == 2:
                 continue
-            middle = image.shape[1] / 2 if head is None else head.box.centre[0]
             reading = self._reader.read(image, patch_of_palm(palm), bool(palm.box.centre[0] < middle))
-            if reading.presence < self._settings.min_presence:
-                continue
-            track = Track(image, time, reading, head)
-            if self._belongs(track, head) and not any(_same_hand(track, other) for other in self._tracks):
-                self._tracks.append(track)
-            if len(self._tracks) == 2:
-                break
+            if reading.presence >= self._settings.min_presence:
+                self._add(Track(image, time, reading, head), head)
+
+    def _add(self, track: Track, head: Head | None) -> None:
+        new = len(self._tracks) < 2 and not any(_same_hand(track, other) for other in self._tracks)
+        if new and self._belongs(track, head):
+            self._tracks.append(track)
 
     def _belongs(self, track: Track, head: Head | None) -> bool:
-        return head is None or abs(track.centre[0] - head.box.centre[0]) < self._settings.reach_heads * head.box.width
+        """A neighbour's nearer hand is of the wrong side for where it is: ours would have to reach far across."""
+        if head is None:
+            return True
+        settings, width = self._settings, head.box.width
+        outward = (head.box.centre[0] - track.centre[0]) / width * (1 if track.chirality > 0 else -1)
+        across = settings.cross_heads if abs(track.chirality) > 0.8 else settings.reach_heads
+        # A hand held towards the camera looks larger, and farther out.
+        nearness = max(track.length / width / USUAL_PALM_HEADS, 1)
+        return -across < outward / nearness < settings.reach_heads and track.length > settings.min_palm_heads * width
 
     def _tell_sides(self) -> None:
         """Two hands are never of one side, and a hand changes side only on clear evidence."""
