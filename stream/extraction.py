@@ -3,11 +3,11 @@
 import hashlib
 import io
 import os
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -15,8 +15,9 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from signcam.segmenters.values import CONTOUR_POINTS, Contour, Observation
+from signcam.sessions.files import make_folder, replacing
 from signcam.stream.analyzer import Observer
-from signcam.stream.locations import content_hash, locate, read_video
+from signcam.stream.locations import fingerprint, locate, read_video, shown
 from signcam.stream.workers import Report, Workers, run_jobs
 from signcam.trackers.errors import SigncamError
 from signcam.trackers.values import Box, Hand, Head
@@ -31,7 +32,12 @@ class _Job:
     hand: str
 
     def __str__(self) -> str:
-        return self.video
+        return shown(self.video)
+
+
+@cache
+def tracking_version() -> str:
+    return f"{version('signcam')}+{FEATURES_VERSION}"
 
 
 def extract(
@@ -46,24 +52,24 @@ def extract(
 
     A video that cannot be read raises SigncamError, once all the others are in the cache.
     """
-    cache_dir = cache_dir or user_cache_path("signcam", appauthor=False) / "features"
-    cache_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    cache_dir = make_folder(cache_dir or user_cache_path("signcam", appauthor=False) / "features")
     jobs = [_Job(locate(video), hand) for video in videos]
     files = [cache_dir / _cache_name(job) for job in jobs]
     found = {file: clip for file in set(files) if (clip := _load(file))}
     missing = {file: job for file, job in zip(files, jobs, strict=True) if file not in found}
     targets, errors = list(missing), []
 
-    def progress(done: float) -> None:
+    def progress(share: float) -> None:
         if on_progress:
-            on_progress(len(jobs) - len(missing) + done)
+            on_progress(len(jobs) - len(missing) * (1 - share))
 
     progress(0)
     for outcome in run_jobs(_observe, list(missing.values()), workers or Workers(), progress):
         if isinstance(outcome.value, SigncamError):
             errors.append(outcome.value)
         else:
-            _store(outcome.value, targets[outcome.index])
+            with replacing(targets[outcome.index]) as part:
+                part.write_bytes(outcome.value)
             found[targets[outcome.index]] = unpack(outcome.value)
     if errors:
         raise errors[0]
@@ -120,7 +126,7 @@ def _observe(job: _Job, report: Report) -> bytes:
 
 
 def _cache_name(job: _Job) -> str:
-    key = f"{content_hash(job.video)} {job.hand} {FEATURES_VERSION} {version('signcam')}"
+    key = f"{fingerprint(job.video)['sha256']} {job.hand} {tracking_version()}"
     return f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.npz"
 
 
@@ -130,11 +136,3 @@ def _load(file: Path) -> list[Observation] | None:
         return unpack(file.read_bytes())
     except (FileNotFoundError, EOFError, KeyError, ValueError, zipfile.BadZipFile, zlib.error):
         return None
-
-
-def _store(content: bytes, file: Path) -> None:
-    with tempfile.NamedTemporaryFile(
-        dir=file.parent, suffix=".part", delete=False
-    ) as part:  # readable by its owner only
-        part.write(content)
-    Path(part.name).replace(file)

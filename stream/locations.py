@@ -1,25 +1,108 @@
-"""Videos named by a local path, or by any URL that fsspec can open."""
+"""Files named by an absolute local path, or by any URL that fsspec can open."""
 
 import hashlib
 import os
+import re
+import time
+from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
 from pathlib import Path
+from typing import Any, TypedDict
 
-from signcam.sessions.video import Frame, read_frames
+import fsspec
+
+from signcam.sessions.video import Frame, check_file, read_frames
 from signcam.stream.workers import Report
 from signcam.trackers.errors import SigncamError
 
-
-def locate(video: str | os.PathLike[str]) -> str:
-    return str(Path(video).absolute())
-
-
-def content_hash(video: str) -> str:
-    if not Path(video).is_file():
-        raise SigncamError(f"There is no file {video}.")
-    with Path(video).open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+FRAMES_AHEAD = 3
+REPORT_EVERY_S = 0.25
 
 
-def read_video(video: str, report: Report) -> Iterator[Frame]:
-    return read_frames(Path(video))
+class Fingerprint(TypedDict):
+    """`stamp` is what the system says of a local file. While that stays the same, the file need not be read again."""
+
+    sha256: str
+    stamp: list[int] | None
+
+
+def locate(name: str | os.PathLike[str]) -> str:
+    """A URL as it is, or else an absolute path, which means the same on every worker."""
+    text = os.fspath(name)
+    if text.startswith("file://"):
+        return filesystem(text)[1]
+    if re.match(r"(\w+::)*[\w+.-]{2,}://", text):
+        return text
+    path = Path(text).absolute()
+    return str(path.resolve() if ".." in path.parts else path)
+
+
+def is_url(location: str) -> bool:
+    return "://" in location
+
+
+def shown(location: str) -> str:
+    """Fit for messages and receipts: without the user name and password that a URL may hold."""
+    return re.sub(r"(?<=://)[^/]*@", "", location)
+
+
+def filesystem(location: str) -> tuple[Any, str]:
+    """fsspec's file system for a location, and the path within it."""
+    if not is_url(location):
+        return fsspec.filesystem("file"), location
+    try:
+        return fsspec.url_to_fs(location, use_listings_cache=False)
+    except Exception as error:  # each protocol's package has errors of its own
+        raise SigncamError(f"{shown(location)} cannot be opened: {str(error).rstrip('.')}.") from None
+
+
+def fingerprint(location: str, known: Fingerprint | None = None) -> Fingerprint:
+    stamp = None
+    if not is_url(location):
+        check_file(Path(location), location)
+        status = Path(location).stat()
+        stamp = [status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino]
+        if known and known["stamp"] == stamp:
+            return known
+    system, path = filesystem(location)
+    if not system.isfile(path):
+        raise SigncamError(f"There is no file at {shown(location)}, or it cannot be reached.")
+    digest = hashlib.sha256()
+    try:
+        with system.open(path, "rb") as file:
+            while block := file.read(1 << 20):
+                digest.update(block)
+    except PermissionError:
+        raise SigncamError(f"You do not have permission to read {shown(location)}.") from None
+    return {"sha256": digest.hexdigest(), "stamp": stamp}
+
+
+def below(folder: str, name: str) -> str:
+    """In a chain such as `zip://clips::s3://bucket/a.zip`, the first URL is the one that names the file."""
+    if not is_url(folder):
+        return str(Path(folder, name))
+    protocol, rest = folder.split("://", 1)
+    path, chain, outer = rest.partition("::")
+    return f"{protocol}://{path}{'' if path.endswith('/') or not path else '/'}{name}{chain}{outer}"
+
+
+def read_video(location: str, report: Report) -> Iterator[Frame]:
+    """The frames, decoded on a second thread while the caller works on earlier ones."""
+    shares: deque[float] = deque([0.0], maxlen=1)
+    with ExitStack() as stack:
+        file = Path(location)
+        if is_url(location):
+            system, path = filesystem(location)
+            file = stack.enter_context(system.open(path, "rb"))
+        frames = stack.enter_context(closing(read_frames(file, shown(location), shares.append)))
+        decoder = stack.enter_context(ThreadPoolExecutor(1, "decoder"))
+        ahead = deque(decoder.submit(next, frames, None) for _ in range(FRAMES_AHEAD))
+        reported = time.monotonic()
+        while frame := ahead.popleft().result():
+            ahead.append(decoder.submit(next, frames, None))
+            if time.monotonic() > reported + REPORT_EVERY_S:
+                reported = time.monotonic()
+                report(shares[0])
+            yield frame

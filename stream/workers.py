@@ -47,22 +47,27 @@ def usable_cores() -> int:
 
 
 def run_jobs(
-    work: Work[Job, Value], jobs: Sequence[Job], workers: Workers, on_progress: Report | None = None
+    work: Work[Job, Value],
+    jobs: Sequence[Job],
+    workers: Workers,
+    on_progress: Report | None = None,
+    sizes: Sequence[float] | None = None,
 ) -> Generator[Outcome[Value], None, None]:
     """The outcome of `work(job, report)` for each job, as it ends. A job that fails does not stop the others.
 
-    `work` calls `report` with the share of its job that is done; `on_progress` gets the sum over all jobs. Error
-    messages name a job by `str(job)`.
+    `work` calls `report` with the share of its job that is done; `on_progress` gets the share of them all, weighed
+    by their `sizes`. Error messages name a job by `str(job)`.
     """
-    running: dict[int, float] = {}
-    ended: set[int] = set()
+    weights = sizes or [1] * len(jobs)
+    shares, total, done = [0.0] * len(jobs), sum(weights), 0.0
 
     def progress(index: int, share: float) -> None:
-        running[index] = share
-        for late in [index for index in running if index in ended]:
-            del running[late]
-        if on_progress:
-            on_progress(len(ended) + sum(running.values()))
+        nonlocal done
+        if share > shares[index]:  # on a cluster, news can come late and a job can begin again
+            done += (share - shares[index]) * weights[index]
+            shares[index] = share
+            if on_progress:
+                on_progress(min(done / total, 1.0))
 
     count = min(workers.count or usable_cores(), len(jobs))
     if workers.scheduler:
@@ -75,7 +80,6 @@ def run_jobs(
         outcomes = (Outcome(index, attempt(work, job, partial(progress, index))) for index, job in enumerate(jobs))
     try:
         for outcome in outcomes:
-            ended.add(outcome.index)
             progress(outcome.index, 1.0)
             yield outcome
     finally:

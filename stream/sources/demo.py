@@ -98,7 +98,7 @@ def _movement(dominant: bool) -> Array:
 
 def _spelling(start: float, word: str) -> dict[float, Pose]:
     """The wrist holds beside the shoulder and drifts outward, while each letter is formed and briefly held."""
-    keys = {}
+    keys: dict[float, Pose] = {}
     for index, letter in enumerate(word):
         turn = 50 if letter in "CO" else 15
         for moment in (0.25, 0.65):

@@ -54,7 +54,7 @@ class Canvas:
         left, top = max(x - margin, 0), max(y - margin, 0)
         area = self.pixels[top : y + height + margin, left : x + width + margin]
         offset = np.subtract(self._origin, (left, top))
-        cover = _cover(outline + offset, area) * opacity
+        cover: Array = _cover(outline + offset, area) * opacity
         if blur:
             cover = cv2.GaussianBlur(cover, (0, 0), blur)
         if within is not None:

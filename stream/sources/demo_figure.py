@@ -26,7 +26,7 @@ def backdrop() -> Array:
     canvas = Canvas(WIDTH, HEIGHT, (MIDDLE, 0))
     y, x = np.ogrid[:HEIGHT, :WIDTH]
     shade = (((x - 430) / 620) ** 2 + ((y - 170) / 520) ** 2).astype(np.float32)
-    canvas.pixels[:] = np.float32([236, 230, 218, 255]) - shade[..., None] * np.float32([36, 46, 62, 0])
+    canvas.pixels[:] = (236, 230, 218, 255) - shade[..., None] * (36, 46, 62, 0)
     for lean, length, green in ((-0.75, 150, 0), (0.7, 160, 0), (-0.12, 235, 0), (0.3, 205, 1), (-0.42, 195, 1)):
         leaf = rounded((0, 0), (0, 0), (-3, -0.3), (-34, -0.62), (0, -1), (0, -1), (34, -0.62), (3, -0.3)) * (1, length)
         turn = np.array([[np.cos(lean), np.sin(lean)], [-np.sin(lean), np.cos(lean)]])
@@ -34,7 +34,7 @@ def backdrop() -> Array:
     canvas.fill(np.array([(318, 462), (412, 462), (401, 545), (329, 545)]), (238, 238, 234), blur=1.2)
 
     trunk = symmetric((20, 208), (44, 222), (112, 238), (138, 262), (112, 350), (98, 450), (112, 560), (112, 620))
-    canvas.fill(trunk + (16, 8), (150, 136, 116), blur=12, opacity=0.35)
+    canvas.fill(trunk + np.array([16, 8]), (150, 136, 116), blur=12, opacity=0.35)
     canvas.fill(trunk, JUMPER * 0.85)
     canvas.fill(oval(-12, 360, 78, 130), JUMPER * 1.15, blur=16, within=trunk)
     canvas.fill(oval(0, 226, 44, 29), JUMPER * 0.7, within=trunk)
@@ -66,9 +66,9 @@ def draw_head(image: Array, centre: Array, yaw_deg: float, pitch_deg: float, rol
     turn[:, 2] += HEAD_SIDE // 2 - np.array([x, y])
     slide = np.sin(np.radians([yaw_deg, pitch_deg]))
     sources = cv2.transform(_relief(), np.column_stack([turn[:, :2], slide, turn[:, 2]]))
-    head = cv2.remap(_portrait(blink), sources, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+    head = cv2.remap(_portrait(blink), sources, None, cv2.INTER_LINEAR)
     area = image[corner[1] : corner[1] + HEAD_SIDE, corner[0] : corner[0] + HEAD_SIDE]
-    clear = cv2.cvtColor(~head[..., 3], cv2.COLOR_GRAY2BGR)
+    clear = cv2.cvtColor(cv2.bitwise_not(head[..., 3]), cv2.COLOR_GRAY2BGR)
     area[:] = cv2.add(cv2.multiply(area, clear, scale=1 / 255), cv2.cvtColor(head, cv2.COLOR_BGRA2BGR))
 
 
@@ -115,7 +115,7 @@ def _portrait(blink: bool) -> Array:
         *((-57, 22), (-57, 22), (-65, -48), (-28, -83), (28, -83), (65, -48), (57, 22), (57, 22)),
         *((47, -6), (42, -36), (20, -56), (20, -56), (-4, -38), (-42, -30), (-48, -4)),
     )
-    fill(fringe + (1, 3), SKIN * 0.6, blur=2.5, opacity=0.6, within=face)
+    fill(fringe + np.array([1, 3]), SKIN * 0.6, blur=2.5, opacity=0.6, within=face)
     fill(fringe, HAIR)
     fill(rounded((-50, -36), (-38, -66), (8, -74), (-20, -58)), HAIR * 1.9, blur=4, opacity=0.8, within=fringe)
     return canvas.to_bytes()
