@@ -1,0 +1,101 @@
+"""One scikit-learn classifier a view, each weighted by how well it does on validation data."""
+
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+from signcam.segmenters.model import Member
+from signcam.segmenters.scoring import pieces
+from signcam.segmenters.ticks import Ticks
+from signcam.segmenters.views import VIEWS, Features
+from signcam.segmenters.voters import Estimator, Network, Polynomial, Voter
+from signcam.trackers.values import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """Each view's rows, and for each row 1 (fingerspelling) or -1."""
+
+    rows: Mapping[str, Array]
+    targets: Array
+
+    @classmethod
+    def of(cls, ticks: Ticks, targets: Array, views: Iterable[str]) -> list["Examples"]:
+        """The ticks that have a hand and a target other than 0, in pieces for `joined`."""
+        found, done = [], 0
+        for piece, at in pieces(ticks):
+            own, done = targets[done : done + len(at)], done + len(at)
+            if (used := (own != 0) & (piece.sides[at] != 0)).any():
+                features = Features(piece, at[used])
+                found.append(cls({view: VIEWS[view](features) for view in views}, own[used]))
+        return found
+
+    @classmethod
+    def joined(cls, parts: Sequence["Examples"]) -> "Examples":
+        rows = {view: np.concatenate([part.rows[view] for part in parts]) for view in parts[0].rows}
+        return cls(rows, np.concatenate([part.targets for part in parts]))
+
+    def only(self, which: Array) -> "Examples":
+        return Examples({view: rows[which] for view, rows in self.rows.items()}, self.targets[which])
+
+
+def fit_voter(estimator: Any, rows: Array, targets: Array) -> Voter:
+    """Fit a copy of the estimator on standardised rows, and keep its arrays if it is of a kind that has them."""
+    pipeline = make_pipeline(StandardScaler(), clone(estimator))
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # stopping early is what regularises the networks
+        scaler, fitted = pipeline.fit(rows, targets)
+    arrays: tuple[Any, ...]
+    if isinstance(fitted, MLPClassifier) and len(fitted.coefs_) == 2 and fitted.activation == "relu":
+        arrays = fitted.coefs_[0], fitted.intercepts_[0], fitted.coefs_[1][:, 0], fitted.intercepts_[1][0]
+        return Network(*_compact(scaler.mean_, scaler.scale_, *arrays))
+    if isinstance(fitted, SVC) and fitted.kernel == "poly":
+        vectors = fitted.support_vectors_.T * fitted._gamma  # scikit-learn has no public name for the gamma it chose
+        arrays = vectors, fitted.coef0, fitted.degree, fitted.dual_coef_[0], fitted.intercept_[0]
+        return Polynomial(*_compact(scaler.mean_, scaler.scale_, *arrays))
+    if type(fitted).__module__.startswith(("sklearn.linear_model", "sklearn.svm")) and hasattr(fitted, "coef_"):
+        line = np.ravel(fitted.coef_)
+        arrays = np.stack([line, -line], 1), (0, 0), (1, -1), np.ravel(fitted.intercept_)[0]
+        return Network(*_compact(scaler.mean_, scaler.scale_, *arrays))
+    return Estimator(pipeline)
+
+
+def balanced_error(margins: Array, targets: Array) -> float:
+    """The mean of the two classes' error rates: 0.5 for any guess, however rare fingerspelling is.
+
+    Half a mistake is added to each class, so that a view that makes none gets a large weight, not an infinite one.
+    """
+    wrong = (margins > 0) != (targets > 0)
+    return float(np.mean([(wrong[kind].sum() + 0.5) / (kind.sum() + 1) for kind in (targets > 0, targets < 0)]))
+
+
+def boosting_weights(errors: Sequence[float]) -> Array:
+    """½ ln((1 − ε) / ε), scaled to sum to 1.
+
+    A view no better than chance gets 0. If all are such, all get 0, and the model never marks anything.
+    """
+    clipped = np.clip(errors, 1e-6, 0.5)
+    weights = 0.5 * np.log((1 - clipped) / clipped)
+    return weights / weights.sum() if weights.any() else weights
+
+
+def fit_members(estimators: Mapping[str, Any], training: Examples, validation: Examples) -> tuple[Member, ...]:
+    voters = {view: fit_voter(each, training.rows[view], training.targets) for view, each in estimators.items()}
+    errors = [
+        balanced_error(voter.margins(validation.rows[view]), validation.targets) for view, voter in voters.items()
+    ]
+    weights = boosting_weights(errors).tolist()
+    return tuple(Member(*each) for each in zip(voters, voters.values(), errors, weights, strict=True))
+
+
+def _compact(*arrays: Any) -> list[Array]:
+    return [np.asarray(array, np.float32) for array in arrays]

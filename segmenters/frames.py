@@ -1,0 +1,99 @@
+"""Observations as arrays, with the head as origin and ruler and every signer made right-handed."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from signcam.segmenters.curvature import mirrored
+from signcam.segmenters.values import CONTOUR_POINTS, Observation
+from signcam.trackers.values import Array, Hand
+
+# A hand that is lost for no longer than this is taken to have stayed where it was.
+DROPOUT_S = 0.11
+# The ruler follows the head this slowly, so that a nod or a wobbling box does not look like a moving hand.
+RULER_LAG_S = 0.6
+# With no head to go by, the hand is assumed to be of the usual size and at the usual place for spelling.
+USUAL_PALM_HEADS = 0.55
+USUAL_WRIST_HEADS = (-1.0, 1.2)
+
+FRAME = np.dtype(
+    [
+        ("time", "f8"),
+        ("hands", "f4", (2, 21, 3)),  # dominant, then other; head widths from the head's centre
+        ("side", "i1"),  # 1 for a dominant right hand, -1 for a left one that was mirrored, 0 for no hand
+        ("other", "?"),
+        ("seen", "?"),  # false while a dropout is being sat out
+        ("curvature", "f4", CONTOUR_POINTS),
+    ]
+)
+
+
+def palm_size(landmarks: Array) -> Array:
+    """The mean distance from wrist to knuckles, in depth too, so that turning the hand hardly changes it."""
+    bones = landmarks[..., 5::4, :] - landmarks[..., :1, :]
+    return np.sqrt((bones * bones).sum((-1, -2)) / 4) + 1e-6
+
+
+@dataclass
+class _Sighting:
+    hand: Hand | None = None
+    time: float = -math.inf
+
+
+class Framer:
+    """Turns each observation of one video into a record of type `FRAME`."""
+
+    def __init__(self) -> None:
+        self._ruler: Array | None = None  # the head's centre and width, in pixels
+        self._head_time = -math.inf
+        self._dominant, self._other = _Sighting(), _Sighting()
+        self._curvature: Array = np.zeros(CONTOUR_POINTS)
+
+    def update(self, observation: Observation) -> Array:
+        """An array of one record."""
+        time, frame = observation.time, np.zeros(1, FRAME)
+        frame["time"] = time
+        for hand in observation.hands:
+            if np.isfinite(hand.landmarks).all():
+                sighting = self._dominant if hand.dominant else self._other
+                sighting.hand, sighting.time = hand, time
+        dominant, other = (s.hand if time - s.time <= DROPOUT_S else None for s in (self._dominant, self._other))
+        self._follow(observation, dominant)
+        if dominant is None or self._ruler is None:
+            return frame
+        side = 1 if dominant.right else -1
+        x, y, width = self._ruler
+        origin, scale = np.array([x, y, 0.0]), np.array([side, 1, 1]) / width
+        frame["hands"][0, 0] = (dominant.landmarks - origin) * scale
+        if other is not None:
+            frame["hands"][0, 1] = (other.landmarks - origin) * scale
+        if observation.contour is not None:
+            curvature = observation.contour.curvature
+            self._curvature = curvature if dominant.right else mirrored(curvature)
+        frame["side"], frame["other"], frame["seen"] = side, other is not None, self._dominant.time == time
+        frame["curvature"] = self._curvature
+        return frame
+
+    def _follow(self, observation: Observation, dominant: Hand | None) -> None:
+        """Move the ruler towards the head. It stays put while the head is hidden."""
+        if observation.head is not None and observation.head.box.width > 0:
+            x, y, width, height = observation.head.box
+            ruler = np.array([x + width / 2, y + height / 2, width])
+            if self._ruler is not None and np.abs(ruler - self._ruler).max() < width:
+                ruler += (self._ruler - ruler) * math.exp((self._head_time - observation.time) / RULER_LAG_S)
+            self._ruler, self._head_time = ruler, observation.time
+        elif self._head_time == -math.inf and dominant is not None:
+            width = float(palm_size(dominant.landmarks)) / USUAL_PALM_HEADS
+            centre = dominant.landmarks[0, :2] - np.multiply(
+                USUAL_WRIST_HEADS, (width if dominant.right else -width, width)
+            )
+            ruler = np.array([*centre, width])
+            self._ruler = ruler if self._ruler is None else self._ruler + (ruler - self._ruler) * 0.03
+
+
+def to_frames(observations: Iterable[Observation]) -> Array:
+    """One `FRAME` record an observation, about a kilobyte each."""
+    framer = Framer()
+    return np.fromiter((framer.update(observation)[0] for observation in observations), FRAME)

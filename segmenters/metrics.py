@@ -1,0 +1,106 @@
+"""How well scores match labels: frame by frame, and span by span."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from signcam.segmenters.clips import Clip
+from signcam.segmenters.model import Model
+from signcam.segmenters.scoring import score_frames
+from signcam.segmenters.values import Score
+from signcam.trackers.values import Array
+
+OVERLAPS = (0.1, 0.3, 0.5)
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Counts over labelled frames, which add up across clips. A ratio with nothing to count is 0.
+
+    `found` holds each predicted span's confidence, and whether it matched a true span at each of `OVERLAPS`.
+    """
+
+    hits: int = 0
+    false_frames: int = 0
+    spelled_frames: int = 0
+    other_frames: int = 0
+    spans: int = 0
+    found: tuple[tuple[float, tuple[bool, ...]], ...] = field(default=(), repr=False)
+
+    def __add__(self, other: "Figures") -> "Figures":
+        return Figures(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
+
+    @property
+    def precision(self) -> float:
+        return _ratio(self.hits, self.hits + self.false_frames)
+
+    @property
+    def recall(self) -> float:
+        return _ratio(self.hits, self.spelled_frames)
+
+    @property
+    def frame_f1(self) -> float:
+        return _ratio(2 * self.hits, self.hits + self.false_frames + self.spelled_frames)
+
+    @property
+    def false_share(self) -> float:
+        """The share of the frames that are not fingerspelling which were marked."""
+        return _ratio(self.false_frames, self.other_frames)
+
+    @property
+    def frame_error(self) -> float:
+        return _ratio(self.false_frames + self.spelled_frames - self.hits, self.spelled_frames + self.other_frames)
+
+    @property
+    def span_f1(self) -> float:
+        """At an intersection over union of 0.5."""
+        return _ratio(2 * sum(matched[-1] for _, matched in self.found), len(self.found) + self.spans)
+
+    def average_precision(self, overlap: float) -> float:
+        """The area under the interpolated precision-recall curve of the spans, ranked by confidence."""
+        ranked = sorted(self.found, key=lambda span: -span[0])
+        matched = np.array([matched[OVERLAPS.index(overlap)] for _, matched in ranked], bool)
+        precision = np.cumsum(matched) / np.arange(1, len(matched) + 1)
+        return _ratio(np.maximum.accumulate(precision[::-1])[::-1][matched].sum(), self.spans)
+
+
+def assess(model: Model, clips: Iterable[Clip]) -> Figures:
+    """The model's figures on the labelled frames of these clips."""
+    labelled = (clip for clip in clips if clip.targets.any())
+    return sum((compare(score_frames(model, clip.frames), clip.targets) for clip in labelled), Figures())
+
+
+def compare(scores: Sequence[Score], targets: Array) -> Figures:
+    """Unlabelled frames count neither way: overlaps leave them out, and a span that lies wholly in them is ignored."""
+    labels, values = np.array([score.label for score in scores], bool), np.array([score.value for score in scores])
+    spelled, other = targets > 0, targets < 0
+    known = np.concatenate([[0], np.cumsum(targets != 0)])
+    true = known[runs_of(spelled)]
+    spans = [(float(values[a:b].mean()), known[a], known[b]) for a, b in runs_of(labels) if known[b] > known[a]]
+    taken: list[set[int]] = [set() for _ in OVERLAPS]
+    found = []
+    for confidence, start, end in sorted(spans, reverse=True):
+        shared = np.maximum(np.minimum(true[:, 1], end) - np.maximum(true[:, 0], start), 0)
+        overlaps = shared / (true[:, 1] - true[:, 0] + end - start - shared)
+        found.append((confidence, tuple(_match(overlaps, *each) for each in zip(OVERLAPS, taken, strict=True))))
+    counts = (labels & spelled, labels & other, spelled, other)
+    hits, false_frames, spelled_frames, other_frames = (int(each.sum()) for each in counts)
+    return Figures(hits, false_frames, spelled_frames, other_frames, len(true), tuple(found))
+
+
+def runs_of(flags: Array) -> Array:
+    """The start and the stop of each run of true values, one row a run."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+
+
+def _match(overlaps: Array, least: float, taken: set[int]) -> bool:
+    """Take the free true span that overlaps most, if any overlaps enough."""
+    free = [span for span in np.flatnonzero(overlaps >= least).tolist() if span not in taken]
+    if free:
+        taken.add(max(free, key=lambda span: overlaps[span]))
+    return bool(free)
+
+
+def _ratio(part: float, whole: float) -> float:
+    return float(part / whole) if whole else 0.0
