@@ -27,7 +27,7 @@ class Observer:
         cv2.setNumThreads(1)  # on crops this small, OpenCV's pool spends more CPU waiting than working
         self.head_tracker = HeadTracker()
         self.hand_tracker = HandTracker(hand)
-        self._contour_tracker = ContourTracker()
+        self.contour_tracker = ContourTracker()
         self._head_box = head_box
         self._time = -math.inf
 
@@ -42,7 +42,7 @@ class Observer:
         self._head_box, self._time = None, time
         head = self.head_tracker.update(image, time)
         hands = tuple(self.hand_tracker.update(image, time, head))
-        return Observation(time, head, hands, self._contour_tracker.update(image, time, hands, head))
+        return Observation(time, head, hands, self.contour_tracker.update(image, time, hands, head))
 
 
 class Analyzer:
@@ -61,9 +61,9 @@ class Analyzer:
         hand: str = "auto",
         head_box: tuple[float, float, float, float] | None = None,
     ) -> None:
-        self._observer = Observer(hand, head_box)
-        self.head_tracker = self._observer.head_tracker
-        self.hand_tracker = self._observer.hand_tracker
+        self.observer = Observer(hand, head_box)
+        self.head_tracker = self.observer.head_tracker
+        self.hand_tracker = self.observer.hand_tracker
         self.segmenter = Segmenter(model if isinstance(model, Model) else Model.load(Path(model) if model else None))
         self.settled: list[Result] = []
         self._waiting: deque[Result] = deque()
@@ -71,7 +71,7 @@ class Analyzer:
 
     def process(self, image: Array, time: float) -> Result:
         """Analyse a BGR picture taken at `time` seconds."""
-        seen = self._observer.observe(image, time)
+        seen = self.observer.observe(image, time)
         scores = self.segmenter.update(seen)
         result = Result(self._count, seen.time, seen.head, seen.hands, seen.contour, self.segmenter.provisional)
         self._count += 1

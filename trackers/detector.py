@@ -16,11 +16,12 @@ class DetectorModel:
     file: str
     lowest: float
     grids: tuple[tuple[int, int], ...]
+    brighten: bool = False
 
 
 NEAR_FACES = DetectorModel("face_detection_short_range.tflite", -1.0, ((16, 2), (8, 6)))
 FAR_FACES = DetectorModel("face_detection_full_range_sparse.tflite", -1.0, ((48, 1),))
-PALMS = DetectorModel("palm_detection_lite.tflite", 0.0, ((24, 2), (12, 6)))
+PALMS = DetectorModel("palm_detection_lite.tflite", 0.0, ((24, 2), (12, 6)), brighten=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +35,7 @@ class Detection:
 
 class Detector:
     def __init__(self, model: DetectorModel) -> None:
-        self._network = Network(model.file, model.lowest)
+        self._network = Network(model.file, model.lowest, model.brighten)
         layers = [
             np.repeat((np.mgrid[:cells, :cells][::-1].reshape(2, -1).T + 0.5) / cells, count, axis=0)
             for cells, count in model.grids

@@ -16,6 +16,7 @@ from ai_edge_litert.interpreter import Interpreter
 from signcam.trackers.model_files import model_bytes
 from signcam.trackers.values import Array
 
+DIM_LEVEL = 160
 GREETING = b"INFO: Created TensorFlow Lite XNNPACK delegate"
 _first_model = threading.Lock()  # taken once and never released
 
@@ -60,9 +61,13 @@ class Patch:
 
 
 class Network:
-    """One model on one thread. `lowest` is the value that it expects for black; white is 1."""
+    """One model on one thread. `lowest` is the value that it expects for black; white is 1.
 
-    def __init__(self, name: str, lowest: float = 0.0) -> None:
+    With `brighten`, a dim crop is scaled up before the model sees it.
+    """
+
+    def __init__(self, name: str, lowest: float = 0.0, brighten: bool = False) -> None:
+        self._brighten = brighten
         self._interpreter = Interpreter(model_content=model_bytes(name), num_threads=1)
         with _without_greeting():
             self._interpreter.allocate_tensors()
@@ -74,6 +79,8 @@ class Network:
 
     def __call__(self, crop: Array) -> list[Array]:
         """The model's outputs for a BGR crop of `size` × `size`."""
+        if self._brighten and (top := int(crop[::8, ::8].max())) < DIM_LEVEL:
+            crop = cv2.convertScaleAbs(crop, alpha=DIM_LEVEL / max(top, 16))
         cv2.LUT(cv2.cvtColor(crop, cv2.COLOR_BGR2RGB), self._levels, dst=self._input()[0])
         self._interpreter.invoke()
         return [self._interpreter.get_tensor(index)[0] for index in self._outputs]

@@ -13,6 +13,7 @@ PALM = [0, 1, 5, 9, 13, 17]
 FRAMED = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]  # the joints that the model was trained to have framed
 PALM_BONES = np.array([(0, 5), (0, 9), (0, 13), (0, 17), (5, 17)])
 PALM_BONE_LENGTHS = np.array([1.07, 1.0, 0.94, 0.92, 0.78])
+PALM_HEADS = 0.7  # a usual palm length, in head widths
 DEPTH_SCALE = 2.5  # the model gives depth at 0.4 of the scale of x and y
 
 
@@ -27,7 +28,7 @@ class Reading:
 
 class LandmarkReader:
     def __init__(self) -> None:
-        self._network = Network("hand_landmark_lite.tflite")
+        self._network = Network("hand_landmark_lite.tflite", brighten=True)
 
     def read(self, image: Array, patch: Patch, right: bool) -> Reading:
         """A left hand is shown to the model mirrored, so that both hands get the same errors."""

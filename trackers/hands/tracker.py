@@ -6,7 +6,7 @@ import numpy as np
 
 from signcam.trackers.errors import SigncamError
 from signcam.trackers.hands.dominance import Dominance
-from signcam.trackers.hands.landmarks import LandmarkReader, patch_of_hand, patch_of_palm
+from signcam.trackers.hands.landmarks import PALM_HEADS, LandmarkReader, patch_of_hand, patch_of_palm
 from signcam.trackers.hands.search import PalmSearch
 from signcam.trackers.hands.settings import HandSettings
 from signcam.trackers.hands.track import Track
@@ -14,7 +14,6 @@ from signcam.trackers.values import Array, Hand, Head, as_bgr
 
 CHOICES = ("auto", "left", "right")
 MOST_PALMS = 4  # tried in one search
-USUAL_PALM_HEADS = 0.75
 
 
 class HandTracker:
@@ -108,7 +107,7 @@ class HandTracker:
         outward = (head.box.centre[0] - track.centre[0]) / width * (1 if track.chirality > 0 else -1)
         across = settings.cross_heads if abs(track.chirality) > 0.8 else settings.reach_heads
         # A hand held towards the camera looks larger, and farther out.
-        nearness = max(track.length / width / USUAL_PALM_HEADS, 1)
+        nearness = max(track.length / width / PALM_HEADS, 1)
         return -across < outward / nearness < settings.reach_heads and track.length > settings.min_palm_heads * width
 
     def _tell_sides(self) -> None:
