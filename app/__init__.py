@@ -4,13 +4,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from signcam.sessions.video import read_frames
     from signcam.stream.analyzer import Analyzer
+    from signcam.stream.batch import analyze_videos
     from signcam.stream.client import subscribe
+    from signcam.stream.workers import Workers
     from signcam.trackers.errors import SigncamError
 
-__all__ = ["Analyzer", "SigncamError", "subscribe"]
+__all__ = ["Analyzer", "SigncamError", "Workers", "analyze_videos", "read_frames", "subscribe"]
 
-_HOMES = {"Analyzer": "stream.analyzer", "SigncamError": "trackers.errors", "subscribe": "stream.client"}
+_HOMES = {
+    "Analyzer": "stream.analyzer",
+    "SigncamError": "trackers.errors",
+    "Workers": "stream.workers",
+    "analyze_videos": "stream.batch",
+    "read_frames": "sessions.video",
+    "subscribe": "stream.client",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,0 +1,102 @@
+"""Wires the options of `signcam live` into a pipeline and a server, and runs them until told to stop."""
+
+import asyncio
+import logging
+import os
+import secrets
+import signal
+import sys
+import threading
+import webbrowser
+from types import SimpleNamespace
+from urllib.parse import quote
+
+from platformdirs import user_config_path
+
+from signcam.logs import start_logging
+from signcam.segmenters.model import Model
+from signcam.sessions.models import current_model
+from signcam.sessions.store import SessionStore
+from signcam.stream.door import Door, stored_secret
+from signcam.stream.pipeline import Pipeline
+from signcam.stream.server import ServerSettings, load_certificate, parse_ice_server, serving
+from signcam.stream.sources import CameraSettings, Source, SourceMenu, parse_source
+from signcam.stream.sources.camera import CameraSource, list_cameras
+from signcam.stream.sources.rtsp import RtspAddress
+from signcam.trackers.errors import SigncamError
+from signcam.trackers.model_files import fetch_models
+
+log = logging.getLogger(__name__)
+
+MIN_TOKEN_LENGTH = 16
+
+
+def run(options: SimpleNamespace) -> None:
+    start_logging(options.log_format)
+    # The event loop lets go of the GIL at every datagram, and by default would wait 5 ms to get it back.
+    sys.setswitchinterval(0.001)
+    asyncio.run(_serve(options))
+    # All is saved and released. A thread still stuck on a stalled server must not hold up the exit.
+    logging.shutdown()
+    os._exit(0)
+
+
+async def _serve(options: SimpleNamespace) -> None:
+    width, height = options.size
+    camera = CameraSettings(width, height, options.fps, options.mjpeg)
+    sources = _sources(options, camera)
+    menu, door, settings = SourceMenu(sources, camera), _door(options), _settings(options)
+    publish = options.publish and RtspAddress.parse(options.publish, os.environ.get("SIGNCAM_PUBLISH_PASSWORD"))
+    store = SessionStore(options.sessions_dir)
+    model = Model.load(options.model_file or current_model(store))
+    fetch_models()
+    store.mend()
+    stop = _stop_signal()
+    async with (
+        Pipeline(sources[0], store, model, options.hand, publish) as pipeline,
+        serving(pipeline, menu, store, door, settings) as address,
+    ):
+        await pipeline.check_source(stop)
+        if options.record:
+            pipeline.start_recording(options.title, options.signer)
+        print(f"{address}?token={door.token}", flush=True)
+        if not options.no_browser:
+            threading.Thread(target=webbrowser.open, args=[f"{address}?token={door.ticket()}"], daemon=True).start()
+        await stop.wait()
+
+
+def _sources(options: SimpleNamespace, camera: CameraSettings) -> list[Source]:
+    names = options.sources or [str(index) for index in list_cameras()][:1]
+    if not names:
+        log.warning("No camera was found, so the demo is playing.")
+    password = os.environ.get("SIGNCAM_RTSP_PASSWORD")
+    sources = [parse_source(name, camera, options.rtsp_transport, password) for name in names or ["demo"]]
+    if isinstance(sources[0], CameraSource):
+        sources[0].ask_permission()
+    return sources
+
+
+def _door(options: SimpleNamespace) -> Door:
+    names = [options.host, *options.allow_host]
+    if token := os.environ.get("SIGNCAM_TOKEN"):
+        if len(token) < MIN_TOKEN_LENGTH or quote(token, safe="") != token:
+            raise SigncamError(f"SIGNCAM_TOKEN must be at least {MIN_TOKEN_LENGTH} letters, digits, - or _.")
+        return Door(token, token, names)
+    return Door(secrets.token_urlsafe(24), stored_secret(user_config_path("signcam", False) / "cookie-secret"), names)
+
+
+def _settings(options: SimpleNamespace) -> ServerSettings:
+    if options.key and not options.cert:
+        raise SigncamError("--key needs --cert.")
+    if not options.host.strip():
+        raise SigncamError("--host is empty; to listen on every address, say 0.0.0.0.")
+    tls = load_certificate(options.cert, options.key) if options.cert else None
+    ice_servers = [parse_ice_server(text) for text in options.ice_server]
+    return ServerSettings(options.host, options.port, tls, ice_servers, options.max_viewers)
+
+
+def _stop_signal() -> asyncio.Event:
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    return stop

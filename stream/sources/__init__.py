@@ -1,0 +1,56 @@
+"""Cameras, streams, files and the demo, behind one interface."""
+
+from pathlib import Path
+
+from signcam.stream.sources.base import Source, Unavailable
+from signcam.stream.sources.browser import BrowserSource
+from signcam.stream.sources.camera import CameraSettings, CameraSource, list_cameras
+from signcam.stream.sources.playback import DemoSource, FileSource
+from signcam.stream.sources.rtsp import RtspAddress, RtspSource
+from signcam.trackers.errors import SigncamError
+
+__all__ = ["BrowserSource", "CameraSettings", "Source", "SourceMenu", "Unavailable", "parse_source"]
+
+
+def parse_source(text: str, camera: CameraSettings, rtsp_transport: str = "tcp", password: str | None = None) -> Source:
+    """The source that a word on the command line names."""
+    if text.lower() == "demo":
+        return DemoSource()
+    if text.lower() == "browser":
+        return BrowserSource()
+    if text.isdecimal():
+        return CameraSource(int(text), camera)
+    if "://" in text:
+        return RtspSource(RtspAddress.parse(text, password), rtsp_transport)
+    if Path(text).is_char_device() or text.startswith(("/dev/video", "/dev/v4l/")):
+        return CameraSource(text, camera)
+    return FileSource(Path(text))
+
+
+class SourceMenu:
+    """What the page may switch to. It picks by name, so it cannot make the server open a path or URL of its own."""
+
+    def __init__(self, given: list[Source], camera: CameraSettings) -> None:
+        self._camera = camera
+        self._sources: dict[str, Source] = {}
+        for source in given:
+            name, copies = source.name, 1
+            while source.name in self._sources:
+                copies += 1
+                source.name = f"{name} ({copies})"
+            self._sources[source.name] = source
+        self._add(BrowserSource(), DemoSource())
+
+    def names(self) -> list[str]:
+        """The choices, with any camera plugged in since the last call."""
+        self._add(*(CameraSource(index, self._camera) for index in list_cameras()))
+        return list(self._sources)
+
+    def get(self, name: str) -> Source:
+        if name not in self._sources:
+            raise SigncamError("That is not one of the sources on offer.")
+        return self._sources[name]
+
+    def _add(self, *sources: Source) -> None:
+        for source in sources:
+            self._sources.setdefault(source.name, source)

@@ -1,0 +1,23 @@
+"""What every source of pictures offers."""
+
+from collections.abc import Generator
+from threading import Event
+from typing import Protocol
+
+from signcam.sessions.video import Frame
+from signcam.trackers.errors import SigncamError
+
+
+class Unavailable(SigncamError):
+    """No picture for now, and worth trying again. Any other error from a source is final."""
+
+
+class Source(Protocol):
+    name: str
+    """Fit to show and to store: it holds no password."""
+
+    worth_waiting_for: bool
+    """Whether being unavailable at start-up is normal, as for a server that is not up yet."""
+
+    def frames(self, stop: Event) -> Generator[Frame]:
+        """Connect, then yield each frame when it is captured, timed on any steady clock. Runs in its own thread."""
