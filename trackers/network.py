@@ -61,14 +61,15 @@ class Patch:
 
 
 class Network:
-    """One model on one thread. `lowest` is the value that it expects for black; white is 1.
+    """One model, by file name or content, on one thread.
 
-    With `brighten`, a dim crop is scaled up before the model sees it.
+    `lowest` is the value that it expects for black; white is 1. With `brighten`, a dim crop is scaled up first.
     """
 
-    def __init__(self, name: str, lowest: float = 0.0, brighten: bool = False) -> None:
+    def __init__(self, model: str | bytes, lowest: float = 0.0, brighten: bool = False) -> None:
         self._brighten = brighten
-        self._interpreter = Interpreter(model_content=model_bytes(name), num_threads=1)
+        content = model_bytes(model) if isinstance(model, str) else model
+        self._interpreter = Interpreter(model_content=content, num_threads=1)
         with _without_greeting():
             self._interpreter.allocate_tensors()
         source = self._interpreter.get_input_details()[0]

@@ -2,10 +2,13 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
 from signcam.trackers.detector import Detection
+from signcam.trackers.hands.quantize import quantized
+from signcam.trackers.model_files import model_bytes
 from signcam.trackers.network import Network, Patch
 from signcam.trackers.values import Array
 
@@ -28,7 +31,7 @@ class Reading:
 
 class LandmarkReader:
     def __init__(self) -> None:
-        self._network = Network("hand_landmark_lite.tflite", brighten=True)
+        self._network = Network(_model(), brighten=True)
 
     def read(self, image: Array, patch: Patch, right: bool) -> Reading:
         """A left hand is shown to the model mirrored, so that both hands get the same errors."""
@@ -39,6 +42,11 @@ class LandmarkReader:
         depth = (points[:, 2:] - points[0, 2]) * DEPTH_SCALE * patch.side / size
         chirality = (2 * float(handedness[0]) - 1) * (1 if right else -1)
         return Reading(np.hstack([patch.to_picture(points[:, :2], size), depth]), float(presence[0]), chirality)
+
+
+@cache
+def _model() -> bytes:
+    return quantized(model_bytes("hand_landmark_lite.tflite"))
 
 
 def palm_length(landmarks: Array) -> float:
