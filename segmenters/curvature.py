@@ -11,10 +11,13 @@ SMOOTHING_POINTS = 2.0
 
 def resample(points: Array, count: int, start: float = 0.0) -> Array:
     """`count` points equally spaced along a closed outline, the first at the fractional index `start`."""
-    ring = np.append(points[:, 0], points[0, 0]) + 1j * np.append(points[:, 1], points[0, 1])
-    along = np.append(0, np.abs(ring[1:] - ring[:-1]).cumsum())
-    offset = np.interp(start % len(points), np.arange(len(along)), along)
-    wanted = (offset + np.arange(count) * along[-1] / count) % max(along[-1], 1e-9)
+    ring = _as_complex(np.concatenate([points, points[:1]]))
+    along = np.zeros(len(ring))
+    np.abs(ring[1:] - ring[:-1]).cumsum(out=along[1:])
+    length = max(float(along[-1]), 1e-9)
+    whole, part = divmod(start, 1)
+    before, after = along[int(whole) % len(points) :][:2]
+    wanted = (before + part * (after - before) + np.arange(count) * (length / count)) % length
     return np.interp(wanted, along, ring).view(float).reshape(count, 2)
 
 
@@ -24,15 +27,19 @@ def curvature(points: Array, smoothing_points: float = SMOOTHING_POINTS) -> Arra
     With equal spacing, (x'y'' − x''y') / (x'² + y'²)^1.5 is the angle turned in a step over the step's length.
     The angle is used because it stays bounded in the sharp gap between two fingers, where the quotient does not.
     """
-    ring = points[:, 0] + 1j * points[:, 1]
-    steps = np.diff(np.concatenate([ring[-1:], ring, ring[:1]]))
+    ring = _as_complex(np.concatenate([points[-1:], points, points[:1]]))
+    steps = ring[1:] - ring[:-1]
     turns = np.angle(steps[1:] * steps[:-1].conj())
-    return _gaussian(len(points), smoothing_points) @ turns * len(points) / (2 * np.pi)
+    return _gaussian(len(points), smoothing_points) @ turns * (len(points) / (2 * np.pi))
 
 
 def mirrored(values: Array) -> Array:
     """Values along an outline (the last axis), in the order of its mirror image: same start, other way round."""
     return np.roll(values[..., ::-1], 1, axis=-1)
+
+
+def _as_complex(points: Array) -> Array:
+    return np.ascontiguousarray(points, float).view(complex)[:, 0]
 
 
 @cache

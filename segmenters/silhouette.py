@@ -11,6 +11,7 @@ from signcam.trackers.values import Array
 
 FINGERS = np.array([(1, 2, 3, 4), (5, 6, 7, 8), (9, 10, 11, 12), (13, 14, 15, 16), (17, 18, 19, 20)])
 PALM = [0, 1, 5, 9, 13, 17, 21, 22]  # the last two are the corners of its heel, which have no landmarks
+HEEL = np.array([[-0.25], [0.3]])  # from the wrist, in widths of the knuckles
 WEB = [1, 2, 5]
 COLOUR_BINS = 8
 COLOUR_REACH = 1.1  # how far colour can move the outline, in finger radii
@@ -20,6 +21,8 @@ def insideness(crop: Array, joints: Array, radius: float) -> Array:
     """Positive on the hand and negative off it, in finger radii. `radius` is a finger's, in the crop's pixels."""
     distance = _distance_to_bones(joints, len(crop), radius) / radius
     bones, around = distance < 0.5, (distance > 2) & (distance < 4)
+    if np.count_nonzero(bones) <= 3:  # too few pixels to learn a colour from
+        return 1 - distance
     skin = _skin(crop, bones, around)
     reach = (2 * round(2.5 * radius) + 1,) * 2
     ring = around.astype(np.float32)
@@ -30,9 +33,8 @@ def insideness(crop: Array, joints: Array, radius: float) -> Array:
 
 def _distance_to_bones(joints: Array, size: int, radius: float) -> Array:
     """Drawn at twice the size, so that the outline does not move in whole pixels."""
-    across = joints[17] - joints[5]
-    heel = joints[0] + np.outer([-0.25, 0.3], across)
-    fixed = np.rint((np.vstack([joints, heel]) * 2 + 0.5) * 16).astype(np.int32)
+    heel = joints[0] + HEEL * (joints[17] - joints[5])
+    fixed = np.rint((np.concatenate([joints, heel]) * 2 + 0.5) * 16).astype(np.int32)
     canvas = np.full((2 * size, 2 * size), 255, np.uint8)
     cv2.fillConvexPoly(canvas, cv2.convexHull(fixed[PALM]), 0, shift=4)
     cv2.fillConvexPoly(canvas, fixed[WEB], 0, shift=4)
@@ -43,14 +45,14 @@ def _distance_to_bones(joints: Array, size: int, radius: float) -> Array:
 
 def _skin(crop: Array, bones: Array, around: Array) -> Array:
     """From -1 to 1: how much commoner each pixel's colour is on the bones than around the hand."""
-    colours = crop.reshape(-1, 3)
-    sample = colours.compress(bones.ravel(), axis=0).astype(np.float32)
-    mean = sample.mean(axis=0)
-    spreads, axes = np.linalg.eigh((sample - mean).T @ (sample - mean) / len(sample))
+    sample = crop.reshape(-1, 3).compress(bones.ravel(), axis=0)
+    mean, axes, spreads = cv2.PCACompute2(sample.astype(np.float32), np.empty(0))
     # Bins are measured in the skin's own spread, so dark skin and dim light get as many as any other.
-    whiten = axes.T / np.sqrt(spreads + 1 + 0.002 * spreads[-1])[:, None]
-    levels = cv2.transform(crop, np.column_stack([whiten, (COLOUR_BINS - 1) / 2 - whiten @ mean]))
+    whiten = axes / np.sqrt(spreads + (1 + 0.002 * spreads[0]))
+    levels = cv2.transform(crop, np.hstack([whiten, (COLOUR_BINS - 1) / 2 - whiten @ mean.T]))
     levels = np.minimum(levels, COLOUR_BINS - 1).astype(np.uint16)
     bins = cv2.transform(levels, np.array([[COLOUR_BINS**2, COLOUR_BINS, 1.0]])).astype(np.intp)
-    on, off = (np.bincount(bins[part], minlength=COLOUR_BINS**3) / max(part.sum(), 1) for part in (bones, around))
+    on, off = (
+        np.bincount(bins[part], minlength=COLOUR_BINS**3) / max(np.count_nonzero(part), 1) for part in (bones, around)
+    )
     return ((on - off) / (on + off + 1e-3)).astype(np.float32).take(bins)

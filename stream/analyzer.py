@@ -2,10 +2,13 @@
 
 import math
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import replace
+from itertools import starmap
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import cv2
 
@@ -17,7 +20,10 @@ from signcam.sessions.results import Result
 from signcam.sessions.video import Frame
 from signcam.trackers import HandTracker, HeadTracker
 from signcam.trackers.errors import SigncamError
-from signcam.trackers.values import Array, as_bgr
+from signcam.trackers.values import Array, Hand, Head, as_bgr
+
+Hands = tuple[Hand, ...]
+Stage = Callable[[Iterator[Any]], AbstractContextManager[Iterator[Any]]]
 
 
 class Observer:
@@ -32,6 +38,17 @@ class Observer:
         self._time = -math.inf
 
     def observe(self, image: Array, time: float) -> Observation:
+        return self._outline(*self._find_hands(*self._find_head(image, time)))
+
+    def observe_all(self, frames: Iterable[Frame], stage: Stage = nullcontext) -> Generator[Observation, None, None]:
+        """With `stage=ahead`, head, hands and contour each get a thread. The observations are the same."""
+        with (
+            stage(self._find_head(frame.image, frame.time) for frame in frames) as heads,
+            stage(starmap(self._find_hands, heads)) as hands,
+        ):
+            yield from starmap(self._outline, hands)
+
+    def _find_head(self, image: Array, time: float) -> tuple[Array, float, Head | None]:
         image, time = as_bgr(image), float(time)
         if not math.isfinite(time):
             raise SigncamError(f"A picture's time must be a number of seconds, not {time}.")
@@ -40,8 +57,12 @@ class Observer:
         if self._head_box is not None:
             self.head_tracker.start(image, self._head_box)
         self._head_box, self._time = None, time
-        head = self.head_tracker.update(image, time)
-        hands = tuple(self.hand_tracker.update(image, time, head))
+        return image, time, self.head_tracker.update(image, time)
+
+    def _find_hands(self, image: Array, time: float, head: Head | None) -> tuple[Array, float, Head | None, Hands]:
+        return image, time, head, tuple(self.hand_tracker.update(image, time, head))
+
+    def _outline(self, image: Array, time: float, head: Head | None, hands: Hands) -> Observation:
         return Observation(time, head, hands, self.contour_tracker.update(image, time, hands, head))
 
 
@@ -71,7 +92,9 @@ class Analyzer:
 
     def process(self, image: Array, time: float) -> Result:
         """Analyse a BGR picture taken at `time` seconds."""
-        seen = self.observer.observe(image, time)
+        return self._score(self.observer.observe(image, time))
+
+    def _score(self, seen: Observation) -> Result:
         scores = self.segmenter.update(seen)
         result = Result(self._count, seen.time, seen.head, seen.hands, seen.contour, self.segmenter.provisional)
         self._count += 1
@@ -84,11 +107,12 @@ class Analyzer:
         self._settle(self.segmenter.finish())
         return self.settled
 
-    def run(self, frames: Iterable[Frame]) -> Iterator[Result]:
+    def run(self, frames: Iterable[Frame], stage: Stage = nullcontext) -> Generator[Result, None, None]:
         """The settled result of every frame, in order."""
-        for frame in frames:
-            self.process(frame.image, frame.time)
-            yield from self.settled
+        with closing(self.observer.observe_all(frames, stage)) as observations:
+            for seen in observations:
+                self._score(seen)
+                yield from self.settled
         yield from self.finish()
 
     def _settle(self, scores: list[Score]) -> None:

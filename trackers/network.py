@@ -44,7 +44,7 @@ class Patch:
 
     def crop(self, image: Array, size: int, border: int = cv2.BORDER_CONSTANT) -> Array:
         matrix = self.matrix(size)
-        matrix[:, 2] += matrix[:, :2].sum(axis=1) / 2 - 0.5  # OpenCV has pixel centres on whole numbers
+        matrix[:, 2] = matrix @ (0.5, 0.5, 1) - 0.5  # OpenCV has pixel centres on whole numbers
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         return cv2.warpAffine(image, matrix, (size, size), flags=flags, borderMode=border)
 
