@@ -16,11 +16,14 @@ ROUNDING_S = 0.002
 
 @dataclass(frozen=True)
 class Stretch:
-    """Seconds that are known to be fingerspelling, or known not to be. `end` is the first moment outside."""
+    """Seconds that are known to be fingerspelling, or known not to be. `end` is the first moment outside.
+
+    A `spelling` of None keeps the time out of everything, self-training included.
+    """
 
     start: float
     end: float
-    spelling: bool
+    spelling: bool | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +45,16 @@ class Clip:
     @cached_property
     def targets(self) -> Array:
         """For each frame 1 (fingerspelling), -1 (not) or 0 (unlabelled). Where stretches overlap, spelling wins."""
-        targets, times = np.zeros(len(self.frames), np.int8), self.frames["time"] + ROUNDING_S
-        for stretch in sorted(self.stretches, key=lambda stretch: stretch.spelling):
-            first, last = np.searchsorted(times, (stretch.start, stretch.end))
-            targets[first:last] = 1 if stretch.spelling else -1
-        return targets
+        return np.where(self._during(True), 1, np.where(self._during(False), -1, 0)).astype(np.int8)
+
+    @cached_property
+    def unlabelled(self) -> Array:
+        """For each frame, whether it lies outside every stretch."""
+        return (self.targets == 0) & ~self._during(None)
+
+    def _during(self, spelling: bool | None) -> Array:
+        inside, times = np.zeros(len(self.frames), bool), self.frames["time"] + ROUNDING_S
+        for stretch in self.stretches:
+            if stretch.spelling == spelling:
+                inside[slice(*times.searchsorted((stretch.start, stretch.end)))] = True
+        return inside

@@ -1,8 +1,7 @@
 """One scikit-learn classifier a view, each weighted by how well it does on validation data."""
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,39 +12,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
+from signcam.segmenters.examples import Examples
 from signcam.segmenters.model import Member
-from signcam.segmenters.scoring import pieces
-from signcam.segmenters.ticks import Ticks
-from signcam.segmenters.views import VIEWS, Features
 from signcam.segmenters.voters import Estimator, Network, Polynomial, Voter
 from signcam.trackers.values import Array
-
-
-@dataclass(frozen=True, eq=False)
-class Examples:
-    """Each view's rows, and for each row 1 (fingerspelling) or -1."""
-
-    rows: Mapping[str, Array]
-    targets: Array
-
-    @classmethod
-    def of(cls, ticks: Ticks, targets: Array, views: Iterable[str]) -> list["Examples"]:
-        """The ticks that have a hand and a target other than 0, in pieces for `joined`."""
-        found, done = [], 0
-        for piece, at in pieces(ticks):
-            own, done = targets[done : done + len(at)], done + len(at)
-            if (used := (own != 0) & (piece.sides[at] != 0)).any():
-                features = Features(piece, at[used])
-                found.append(cls({view: VIEWS[view](features) for view in views}, own[used]))
-        return found
-
-    @classmethod
-    def joined(cls, parts: Sequence["Examples"]) -> "Examples":
-        rows = {view: np.concatenate([part.rows[view] for part in parts]) for view in parts[0].rows}
-        return cls(rows, np.concatenate([part.targets for part in parts]))
-
-    def only(self, which: Array) -> "Examples":
-        return Examples({view: rows[which] for view, rows in self.rows.items()}, self.targets[which])
 
 
 def fit_voter(estimator: Any, rows: Array, targets: Array) -> Voter:

@@ -15,25 +15,24 @@ FRAMES_PER_S = 30
 
 
 def slow_word(letters: Array, rng: Generator) -> Take:
-    """Handshapes drawn from these spelled frames, each held for a while, as a teacher or a learner spells."""
-    chosen = rng.choice(letters, rng.integers(3, 8))
+    """The handshapes of these frames, each held for a while, as a teacher or a learner spells."""
     letter_s = np.exp(rng.uniform(np.log(0.2), np.log(0.9)))
-    starts = np.concatenate([[0], np.cumsum(letter_s * rng.uniform(0.7, 1.3, len(chosen)))])
+    starts = np.concatenate([[0], np.cumsum(letter_s * rng.uniform(0.7, 1.3, len(letters)))])
     times = np.arange(0, starts[-1], 1 / FRAMES_PER_S)
     letter = starts.searchsorted(times, "right") - 1
     share = _eased((times - starts[letter]) / rng.uniform(0.12, min(letter_s, 0.3)))[:, None, None]
-    hands = chosen["hands"][:, 0]
+    hands = letters["hands"][:, 0]
     shapes = (hands - hands[:, :1]) * (palm_size(hands[0]) / palm_size(hands))[:, None, None]
-    frames = _still(chosen[0], times, rng)
-    frames["curvature"] = chosen["curvature"][letter]
+    frames = _still(letters[0], times, rng)
+    frames["curvature"] = letters["curvature"][letter]
     frames["hands"][:, 0] += shapes[letter] * share + shapes[np.maximum(letter - 1, 0)] * (1 - share) - shapes[0]
     return Take(frames, np.ones(len(frames), np.int8))
 
 
-def gesture(poses: Array, rng: Generator) -> Take:
-    """One handshape drawn from these frames, which is held, waved, wagged, jabbed or brought to the face."""
+def gesture(frame: Array, rng: Generator) -> Take:
+    """The handshape of one frame, held, waved, wagged, jabbed or brought to the face."""
     times = np.arange(0, rng.uniform(1.0, 3.0), 1 / FRAMES_PER_S)
-    frames = _still(rng.choice(poses), times, rng)
+    frames = _still(frame, times, rng)
     hands = frames["hands"][:, 0]
     swing = np.sin(2 * np.pi * rng.uniform(0.7, 3.5) * times + rng.uniform(0, 7))
     kind = rng.choice(["hold", "wave", "wag", "jab", "face"])

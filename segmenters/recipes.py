@@ -11,19 +11,33 @@ from signcam.segmenters.smoothing import Smoothing
 
 
 @dataclass(frozen=True)
-class Recipe:
-    """`estimators` gives each view its scikit-learn classifier.
+class SelfTraining:
+    """From each unlabelled clip, take the `positives` and `negatives` most confident frames (None: no limit) among
+    those whose smoothed value is beyond `confidence`. Retrain after each of `rounds` groups of clips (None: each clip).
+    """
 
-    With `copies` of 0, the labelled frames are used as they are, in equal numbers from both classes. Otherwise each
-    clip is varied that many times, beside spliced and invented ones. `max_examples` bounds the time of one fit.
+    positives: int | None = 8
+    negatives: int | None = 8
+    confidence: float = 0.0
+    rounds: int | None = None
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """`estimators` gives each view its scikit-learn classifier, which is fitted on at most `max_examples` rows,
+    `spelled_share` of them fingerspelling. They come from `draws` varied pieces of footage, or with 0 draws from the
+    labelled frames as they are. With `refit`, the validation labels are learned too once they have set the weights.
     """
 
     name: str
     estimators: Mapping[str, Any]
     rated: bool
     smoothing: Smoothing
-    copies: int
+    self_training: SelfTraining
+    draws: int
+    spelled_share: float
     max_examples: int
+    refit: bool
     seed: int = 0
 
 
@@ -37,15 +51,21 @@ CLASSIC = Recipe(
     dict.fromkeys(("curvature", "curvature_change"), SVC(kernel="poly", degree=3, coef0=1)),
     rated=False,
     smoothing=Smoothing(sigma_ticks=2.0, margin=0.0, hold_ticks=0),
-    copies=0,
-    max_examples=3000,
+    self_training=SelfTraining(),
+    draws=0,
+    spelled_share=0.5,
+    max_examples=1000,
+    refit=False,
 )
 DEFAULT = Recipe(
     "default",
     dict.fromkeys(("handshape", "movement", "placement", "signing"), network(32)),
     rated=True,
-    smoothing=Smoothing(),
-    copies=6,
+    smoothing=Smoothing(margin=0.3),
+    self_training=SelfTraining(positives=None, negatives=None, confidence=0.4, rounds=2),
+    draws=1600,
+    spelled_share=0.35,
     max_examples=80_000,
+    refit=True,
 )
 RECIPES = {recipe.name: recipe for recipe in (DEFAULT, CLASSIC)}

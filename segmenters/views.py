@@ -66,7 +66,7 @@ class Features:
 def _parts() -> Array:
     """A matrix that sums the columns of a pose into the parts whose speed matters. The other hand's come last."""
     place, turn = measure.PLACE.start, measure.TURN.start
-    parts = [
+    parts: list[slice | list[int] | int] = [
         measure.SHAPE,
         *([finger, finger + 5] for finger in range(5)),
         slice(14, 22),

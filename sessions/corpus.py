@@ -10,8 +10,9 @@ from signcam.segmenters.clips import Stretch
 from signcam.trackers.errors import SigncamError
 
 COLUMNS = ("file", "signer", "label", "start_s", "end_s")
-# Whether each label means fingerspelling; None leaves the time unlabelled.
-LABELS = {"fingerspelling": True, "sign": False, "rest": False, "uncertain": None, "unlabelled": None}
+# Whether each label means fingerspelling; None leaves the time out of training and scoring.
+LABELS = {"fingerspelling": True, "sign": False, "rest": False, "uncertain": None}
+UNLABELLED = "unlabelled"
 MAX_BYTES = 100_000_000
 
 
@@ -26,6 +27,10 @@ class Entry:
     labels: set[str] = field(default_factory=set)
     picked_by_motion: bool = False
 
+    @property
+    def labelled(self) -> bool:
+        return any(stretch.spelling is not None for stretch in self.stretches)
+
 
 def read_corpus(path: Path) -> list[Entry]:
     """The videos that an index lists, in its order. `path` is the index or its folder."""
@@ -37,8 +42,8 @@ def read_corpus(path: Path) -> list[Entry]:
         name, signer, label = row["file"].replace("\\", "/"), row["signer"], row["label"].lower()
         if not name or not signer:
             raise SigncamError(f"{place} needs both a file and a signer.")
-        if label not in LABELS:
-            raise SigncamError(f"{place} has the label {row['label']!r}; use one of {', '.join(LABELS)}.")
+        if label not in LABELS and label != UNLABELLED:
+            raise SigncamError(f"{place} has the label {row['label']!r}; use {', '.join(LABELS)} or {UNLABELLED}.")
         if name not in entries:
             if not (index.parent / name).is_file():
                 raise SigncamError(f"{place} names {name!r}, which is not a file in {index.parent}.")
@@ -48,11 +53,11 @@ def read_corpus(path: Path) -> list[Entry]:
             raise SigncamError(f"{place} gives {name} a second signer, {signer!r}; a video has only one.")
         entry.labels.add(label)
         entry.picked_by_motion |= row.get("picked_by_motion", "").lower() in ("yes", "true", "1")
-        if (spelling := LABELS[label]) is not None:
+        if label in LABELS:
             start, end = _seconds(row["start_s"], place), _seconds(row["end_s"], place)
             if end <= start:
                 raise SigncamError(f"{place} ends at {end} s, which is not after its start at {start} s.")
-            entry.stretches.append(Stretch(start, end, spelling))
+            entry.stretches.append(Stretch(start, end, LABELS[label]))
     if not entries:
         raise SigncamError(f"{index} lists no videos; add a row for each labelled span.")
     return list(entries.values())

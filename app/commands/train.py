@@ -1,6 +1,97 @@
+from pathlib import Path
+
 import click
 
+from signcam.commands.analyze import scheduler_option, workers_option
+from signcam.commands.corpus_options import cache_option, corpus_type, follow, only_option, recipe_option
+from signcam.commands.options import hand_option, progress_bar, sessions_option
 
-@click.command()
-def command() -> None:
-    """Fingerspelling models."""
+
+@click.command("train")
+@click.argument("corpus", type=corpus_type, required=False)
+@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="The model file to write, from a corpus.")
+@click.option(
+    "--model",
+    "base",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Start from what this model knows.  [default: the shipped model for sessions, none for a corpus]",
+)
+@click.option("--adapt", is_flag=True, help="With a corpus, start from what the shipped model knows.")
+@click.option("--force", is_flag=True, help="Replace the --out file; with sessions, adopt even a model that is worse.")
+@click.option("--restore", is_flag=True, help="Go back to the model that the sessions used before.")
+@sessions_option
+@only_option
+@recipe_option
+@hand_option
+@cache_option
+@workers_option
+@scheduler_option
+def command(
+    corpus: Path | None,
+    out: Path | None,
+    base: Path | None,
+    adapt: bool,
+    force: bool,
+    restore: bool,
+    sessions_dir: Path,
+    only: tuple[str, ...],
+    recipe: str,
+    hand: str,
+    cache_dir: Path | None,
+    workers: int | None,
+    scheduler: str | None,
+) -> None:
+    """Learn fingerspelling from your sessions' labels, or from a labelled corpus.
+
+    CORPUS is a folder of videos with an index.csv: file, signer, label, start_s, end_s.
+    """
+    if corpus is None:
+        if out or only or recipe != "default":
+            raise click.UsageError("--out, --only and --recipe need a CORPUS; sessions keep their own models.")
+        return learn_sessions(sessions_dir, base, force, restore)
+    if out is None or restore:
+        raise click.UsageError("With a CORPUS, name the model file with --out FILE; --restore is for sessions.")
+    if out.exists() and not force:
+        raise click.ClickException(f"{out} exists; add --force to replace it.")
+
+    from signcam.segmenters import adaptation
+    from signcam.segmenters.model import Model
+    from signcam.segmenters.recipes import RECIPES
+    from signcam.segmenters.training import train
+    from signcam.sessions.corpus import read_corpus
+    from signcam.stream.corpora import assess_signers, select
+    from signcam.stream.reports import signer_table, view_table
+
+    start = Model.load(base) if base or adapt else None
+    entries = select(read_corpus(corpus), only)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    clips = follow(entries, hand, workers, scheduler, cache_dir)
+    with progress_bar() as bar:
+        task = bar.add_task("Training", total=1)
+
+        def progress(done: float) -> None:
+            bar.update(task, completed=done)
+
+        model = adaptation.adapt(start, clips, progress) if start else train(clips, RECIPES[recipe], progress)
+    model.save(out)
+    click.echo(view_table(model))
+    click.echo("\nOn the labels it learned from (`signcam evaluate spelling --unseen` tests on new signers):")
+    click.echo(signer_table(dict(assess_signers(lambda _: model, clips))))
+    click.echo(f"\nSaved as {out}")
+    return None
+
+
+def learn_sessions(sessions_dir: Path, base: Path | None, force: bool, restore: bool) -> None:
+    from signcam.sessions.models import restore_model
+    from signcam.sessions.store import SessionStore
+
+    store = SessionStore(sessions_dir)
+    if restore:
+        click.echo(f"Now in use: {restore_model(store) or 'the shipped model'}")
+        return
+    from signcam.stream.retraining import retrain
+
+    with progress_bar() as bar:
+        task = bar.add_task("Training", total=1)
+        report = retrain(store, base, lambda done: bar.update(task, completed=done), force=force)
+    click.echo(report.describe())

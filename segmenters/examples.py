@@ -1,0 +1,113 @@
+"""From labelled frames to the rows that classifiers are fitted on."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from signcam.segmenters.augment import Take, splice, vary
+from signcam.segmenters.invent import gesture, slow_word
+from signcam.segmenters.metrics import runs_of
+from signcam.segmenters.scoring import pieces
+from signcam.segmenters.ticks import to_ticks
+from signcam.segmenters.views import VIEWS, Features
+from signcam.trackers.values import Array
+
+EXCERPT_S = 4.0
+# How often a draw is a plain excerpt, a spliced word, an invented slow word, and an invented gesture.
+MIX = (0.42, 0.2, 0.17, 0.21)
+# Neighbouring ticks are nearly alike, so a draw gives only this share of its spelled ticks, and of its others.
+KEPT = (0.4, 0.2)
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """Each view's rows, and for each row 1 (fingerspelling) or -1."""
+
+    rows: Mapping[str, Array]
+    targets: Array
+
+    def __len__(self) -> int:
+        return len(self.targets)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Examples"]) -> "Examples":
+        if not (parts := [part for part in parts if len(part)]):
+            return cls({}, np.zeros(0, np.int8))
+        rows = {view: np.concatenate([part.rows[view] for part in parts]) for view in parts[0].rows}
+        return cls(rows, np.concatenate([part.targets for part in parts]))
+
+    def sample(self, spelled_share: float, most: int, rng: Generator) -> "Examples":
+        """As many rows as can be had, up to `most`, with that share of them fingerspelling."""
+        spelled, other = np.flatnonzero(self.targets > 0), np.flatnonzero(self.targets < 0)
+        count = min(len(spelled) / spelled_share, len(other) / (1 - spelled_share), most)
+        shares = (spelled, spelled_share), (other, 1 - spelled_share)
+        chosen = np.concatenate([rng.permutation(kind)[: round(count * share)] for kind, share in shares])
+        return Examples({view: rows[chosen] for view, rows in self.rows.items()}, self.targets[chosen])
+
+
+def plain_examples(takes: Sequence[Take], views: Collection[str]) -> Examples:
+    """Every labelled tick that has a hand."""
+    return Examples.joined([part for take in takes for part in _examples(take, views)])
+
+
+def drawn_examples(takes: Sequence[Take], views: Collection[str], draws: int, rng: Generator) -> Examples:
+    """Examples from `draws` few-second pieces, each of them varied, and some spliced or invented."""
+    source = _Source(takes, rng)
+    return Examples.joined([part for _ in range(draws) for part in _examples(vary(source.draw(), rng), views, rng)])
+
+
+class _Source:
+    def __init__(self, takes: Sequence[Take], rng: Generator) -> None:
+        self._rng = rng
+        self._takes = takes
+        self._times = [np.ascontiguousarray(take.frames["time"]) for take in takes]
+        seen = [take.targets * take.frames["seen"] for take in takes]
+        self._spelled, self._other = (_places([each == kind for each in seen]) for kind in (1, -1))
+        self._labelled = np.concatenate([self._spelled, self._other])
+        self._words = [(number, *run) for number, take in enumerate(takes) for run in runs_of(take.targets > 0)]
+
+    def draw(self) -> Take:
+        rng = self._rng
+        kind = rng.choice(len(MIX), p=MIX)
+        if kind == 0 or not len(self._spelled) or not len(self._other):
+            return self._excerpt(self._labelled)
+        if kind == 1:
+            number, start, stop = self._words[rng.integers(len(self._words))]
+            stop = min(stop, self._times[number].searchsorted(self._times[number][start] + EXCERPT_S))
+            piece = self._takes[number].part(slice(start, stop))
+        elif kind == 2:
+            piece = slow_word(self._frames(self._spelled, int(rng.integers(3, 8))), rng)
+        else:
+            piece = gesture(self._frames(self._spelled if rng.random() < 0.5 else self._other, 1), rng)
+        return splice(self._excerpt(self._other), piece, rng)
+
+    def _excerpt(self, places: Array) -> Take:
+        number, frame = self._rng.choice(places)
+        start = self._times[number][frame] - self._rng.uniform(0, EXCERPT_S)
+        return self._takes[number].part(slice(*self._times[number].searchsorted((start, start + EXCERPT_S))))
+
+    def _frames(self, places: Array, count: int) -> Array:
+        return np.array([self._takes[number].frames[frame] for number, frame in self._rng.choice(places, count)])
+
+
+def _places(flags: list[Array]) -> Array:
+    """The take and the frame of each flag that is set."""
+    return np.concatenate([np.insert(np.argwhere(each), 0, number, 1) for number, each in enumerate(flags)])
+
+
+def _examples(take: Take, views: Collection[str], thinning: Generator | None = None) -> Iterator[Examples]:
+    if not take.targets.any():
+        return
+    ticks, clock = to_ticks(take.frames)
+    targets = take.targets[((clock[1:] + clock[:-1]) / 2).searchsorted(np.arange(len(ticks)))]
+    used = (targets != 0) & (ticks.sides != 0)
+    if thinning:
+        used &= thinning.random(len(used)) < np.where(targets > 0, *KEPT)
+    done = 0
+    for piece, at in pieces(ticks):
+        own, done = slice(done, done + len(at)), done + len(at)
+        if used[own].any():
+            features = Features(piece, at[used[own]])
+            yield Examples({view: VIEWS[view](features) for view in views}, targets[own][used[own]])
