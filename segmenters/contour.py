@@ -62,7 +62,7 @@ class ContourTracker:
         centre = hand.landmarks.sum(axis=0) / len(hand.landmarks)
         shape = hand.landmarks - centre
         length = palm_length(shape)
-        kept = self._kept_share(shape - last.shape, length, time - last.time) if last else 0.0
+        kept = self._kept_share(shape - last.shape, length, abs(time - last.time)) if last else 0.0
         if last:
             shape += kept * (last.shape - shape)
             length = palm_length(shape)

@@ -53,6 +53,6 @@ def _skin(crop: Array, bones: Array, around: Array) -> Array:
     levels = np.minimum(levels, COLOUR_BINS - 1).astype(np.uint16)
     bins = cv2.transform(levels, np.array([[COLOUR_BINS**2, COLOUR_BINS, 1.0]])).astype(np.intp)
     on, off = (
-        np.bincount(bins[part], minlength=COLOUR_BINS**3) / max(np.count_nonzero(part), 1) for part in (bones, around)
+        np.bincount(bins[part], minlength=COLOUR_BINS**3) / (np.count_nonzero(part) or 1) for part in (bones, around)
     )
     return ((on - off) / (on + off + 1e-3)).astype(np.float32).take(bins)

@@ -13,8 +13,10 @@ class HandSettings:
     coast_s: float = 0.075  # a hand that the model misses is carried by optical flow for this long
     gap_s: float = 0.6  # after a longer break in the video, the hands are found afresh
     min_palm_score: float = 0.35
-    min_presence: float = 0.5  # for a new hand
-    keep_presence: float = 0.25  # for one that is being followed
+    new_evidence: float = 0.5  # palm score × presence, for a new hand
+    found_again_evidence: float = 0.2  # and for one near where a hand just was
+    min_presence: float = 0.25  # of one reading of a hand that is being followed
+    min_mean_presence: float = 0.6  # of its recent readings
     min_palm_heads: float = 0.22  # a smaller hand is someone's in the background
     cross_heads: float = 1.8  # how far across the body a hand of this signer can be
     reach_heads: float = 3.6  # and how far out

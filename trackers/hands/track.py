@@ -14,11 +14,12 @@ VIEW_PALMS = 4.5
 FLOW_JOINTS = [0, 2, 5, 6, 9, 10, 13, 14, 17, 18]
 FLOW_STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03)
 STILL_CONTRAST = 0.2  # a change counts from this share of the hand's contrast, so that dim light is no different
-SIDE_MEMORY_S = 0.4
+MEMORY_S = 0.4  # of the running means of side and presence
 
 
 class Track:
     def __init__(self, image: Array, time: float, reading: Reading, head: Head | None) -> None:
+        self.presence = 0.0
         self.chirality = 0.0  # the model's opinion, from -1 for a left hand to 1
         self._place = 0.0  # the same from the side of the body
         self.born = self.moved_at = time
@@ -33,11 +34,11 @@ class Track:
 
     def correct(self, image: Array, time: float, reading: Reading, head: Head | None) -> None:
         self.landmarks = self._read = reading.landmarks
-        self.presence = reading.presence
         self.centre, self.length = palm_centre(self.landmarks), palm_length(self.landmarks)
         place = 0.0 if head is None else math.tanh((head.box.centre[0] - self.centre[0]) / head.box.width)
-        share = 1 - math.exp((self.read_at - time) / min(SIDE_MEMORY_S, time - self.born + 1e-3))
+        share = 1 - math.exp((self.read_at - time) / min(MEMORY_S, time - self.born + 1e-3))
         self.chirality += share * (reading.chirality - self.chirality)
+        self.presence += share * (reading.presence - self.presence)
         self._place += share * (place - self._place)
         self.read_at = time
         self._patch = Patch(self.centre[0], self.centre[1], VIEW_PALMS * self.length)

@@ -26,6 +26,7 @@ class HandTracker:
         self._search = PalmSearch(self._settings)
         self._dominance = Dominance()
         self._tracks: list[Track] = []
+        self._lost: list[Track] = []  # lately
         self._time = self._dominant_seen_at = -math.inf
 
     @property
@@ -41,12 +42,15 @@ class HandTracker:
     def update(self, image: Array, time: float, head: Head | None = None) -> list[Hand]:
         """The hands of the signer with this head, the dominant one first. Without a head, any two hands."""
         image = as_bgr(image)
+        if not self._time <= time < math.inf:
+            raise SigncamError(f"Times must not go back, but {time} follows {self._time}. Use one tracker a video.")
         if time - self._time > self._settings.gap_s:
             self._tracks = []
         self._time = time
         before = self._tracks
         self._tracks = [track for track in before if self._follow(track, image, time, head)]
         missed = [track for track in before if track not in self._tracks]
+        self._lost = [track for track in {*self._lost, *missed} if time - track.read_at < self._settings.gap_s]
         if len(self._tracks) == 2 and _same_hand(*self._tracks):
             self._tracks.remove(min(self._tracks, key=lambda track: track.rightness * (1 if track.right else -1)))
         if len(self._tracks) < 2:
@@ -76,14 +80,14 @@ class HandTracker:
         if time - track.read_at < interval_s:
             return True
         reading = self._reader.read(image, patch_of_hand(track.landmarks), track.right)
-        if reading.presence < settings.keep_presence:
+        if reading.presence < settings.min_presence:
             return False
         track.correct(image, time, reading, head)
         return self._belongs(track, head)
 
     def _add_missing(self, image: Array, time: float, head: Head | None) -> None:
-        leading = self._leading_side()
-        lost = time - self._dominant_seen_at < self._settings.chase_s
+        settings, leading = self._settings, self._leading_side()
+        lost = time - self._dominant_seen_at < settings.chase_s
         lost = lost and all(track.right != leading for track in self._tracks)
         middle = image.shape[1] / 2 if head is None else head.box.centre[0]
         for palm in self._search.find(image, time, head, self._tracks, lost)[:MOST_PALMS]:
@@ -91,7 +95,8 @@ class HandTracker:
             if known or len(self._tracks) == 2:
                 continue
             reading = self._reader.read(image, patch_of_palm(palm), bool(palm.box.centre[0] < middle))
-            if reading.presence >= self._settings.min_presence:
+            again = any(math.dist(palm.box.centre, track.centre) < 2 * track.length for track in self._lost)
+            if palm.score * reading.presence >= (settings.found_again_evidence if again else settings.new_evidence):
                 self._add(Track(image, time, reading, head), head)
 
     def _add(self, track: Track, head: Head | None) -> None:
@@ -101,9 +106,12 @@ class HandTracker:
 
     def _belongs(self, track: Track, head: Head | None) -> bool:
         """A neighbour's nearer hand is of the wrong side for where it is: ours would have to reach far across."""
+        settings = self._settings
+        if track.presence < settings.min_mean_presence:
+            return False
         if head is None:
             return True
-        settings, width = self._settings, head.box.width
+        width = head.box.width
         outward = (head.box.centre[0] - track.centre[0]) / width * (1 if track.chirality > 0 else -1)
         across = settings.cross_heads if abs(track.chirality) > 0.8 else settings.reach_heads
         # A hand held towards the camera looks larger, and farther out.
