@@ -63,11 +63,15 @@ class SessionStore:
                             mended.append(session.id)
             except (ValueError, OSError) as error:
                 log.warning("Could not open session %s: %s", session.id, error)
+        self.sweep()
+        return mended
+
+    def sweep(self) -> None:
+        """Remove the workspaces of processes that were killed."""
         for folder in self._work.glob("*/"):
             with suppress(OSError), if_free(folder.with_suffix(".lock")) as free:
                 if free:
                     _clear(folder)
-        return mended
 
     def new_folder(self) -> Path:
         """The name for a new session's folder."""
@@ -75,7 +79,7 @@ class SessionStore:
 
     @contextmanager
     def workspace(self) -> Iterator[Path]:
-        """A private folder on the sessions' disk, removed afterwards, or by `mend` if this process is killed."""
+        """A private folder on the sessions' disk, removed afterwards, or by `sweep` if this process is killed."""
         make_folder(self.root)
         folder = make_folder(self._work) / secrets.token_hex(8)
         with lock(folder.with_suffix(".lock")):

@@ -10,6 +10,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from signcam.segmenters.clips import ROUNDING_S
 from signcam.segmenters.spans import find_spans
 from signcam.segmenters.values import Score, Span
 from signcam.sessions.files import replacing
@@ -74,6 +75,13 @@ class Timeline:
             np.append(scores, np.float32("nan"))[source],
             np.append(spelling, 0)[source].astype(bool),
         )
+
+    def frame_at(self, time: float) -> int:
+        """The frame on screen at a time that was rounded to a millisecond."""
+        return max(int(self.times.searchsorted(time + 0.00051)) - 1, 0)
+
+    def frames_between(self, start: float, end: float) -> range:
+        return range(*self.times.searchsorted([start - ROUNDING_S, end - ROUNDING_S]).tolist())
 
     def with_scores(self, path: Path) -> "Timeline":
         """With a later model's scores, if it has saved any."""

@@ -20,6 +20,7 @@ from signcam.sessions.formats.glosses import (
     SPELLING,
     SUGGESTED,
     Reading,
+    TierNeeded,
     by_gloss,
     is_spelled,
     read_bytes,
@@ -37,13 +38,6 @@ UNIT_MILLISECONDS = {"milliseconds": 1.0, "PAL-frames": 40.0, "NTSC-frames": 100
 MAX_TIER_DEPTH = 100
 
 Interval = tuple[float, float]
-
-
-class TierNeeded(SigncamError):
-    def __init__(self, problem: str, tiers: dict[str, list[Label]]) -> None:
-        self.tiers = {name: len(labels) for name, labels in tiers.items()}
-        listed = ", ".join(f"{name!r} ({count})" for name, count in self.tiers.items())
-        super().__init__(f"{problem}; choose one with --tier: {listed}.")
 
 
 def to_elan(

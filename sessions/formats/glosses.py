@@ -1,6 +1,8 @@
 """What the label readers share: their limit, their result, and the ways corpora write fingerspelling."""
 
 import re
+from collections.abc import Iterator, Mapping, Sized
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -19,6 +21,21 @@ class Reading:
 
     labels: list[Label]
     note: str = ""
+
+
+class TierNeeded(SigncamError):
+    def __init__(self, problem: str, tiers: Mapping[str, Sized]) -> None:
+        self.tiers = {name: len(spans) for name, spans in tiers.items()}
+        listed = ", ".join(f"{name!r} ({count})" for name, count in self.tiers.items())
+        super().__init__(f"{problem}; choose one with --tier: {listed}.")
+
+
+@contextmanager
+def on_line(path: Path, line: int) -> Iterator[None]:
+    try:
+        yield
+    except SigncamError as error:
+        raise SigncamError(f"Line {line} of {path.name}: {error}") from None
 
 
 def is_spelled(text: str) -> bool:
