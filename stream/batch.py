@@ -5,18 +5,14 @@ from collections.abc import Callable, Iterable
 from contextlib import closing
 from functools import partial
 from pathlib import Path, PurePath
+from typing import Any
 
 from signcam.segmenters.model import SHIPPED, Model
 from signcam.stream.extraction import tracking_version
 from signcam.stream.folders import find_videos
-from signcam.stream.locations import (
-    filesystem,
-    fingerprint,
-    locate,
-    shown,
-)
+from signcam.stream.locations import fingerprint, locate, shown
 from signcam.stream.naming import choose_outputs
-from signcam.stream.outputs import FRAMES, tidy
+from signcam.stream.outputs import prepare, tidy
 from signcam.stream.video_job import Analysis, VideoJob, finish_video
 from signcam.stream.workers import Workers, run_jobs
 from signcam.trackers.errors import SigncamError
@@ -43,7 +39,7 @@ def analyze_videos(
     loaded = Model.load(model)
     settings = {
         "signcam": tracking_version(),
-        "model": fingerprint(locate(model or SHIPPED))["sha256"] if loaded.members else None,
+        "model": fingerprint(locate(model or SHIPPED))["sha256"],
         "hand": hand,
         "head_box": None if head_box is None else list(map(float, head_box)),
     }
@@ -61,19 +57,16 @@ def analyze_videos(
             found.setdefault(video, path)
     if not found:
         return analyses
-    system, root = filesystem(folder)
-    if system.isfile(root):
-        raise SigncamError(f"{shown(folder)} is a file, but the results need a folder.")
-    system.makedirs(root, exist_ok=True)
     if not workers.scheduler:
         fetch_models()
+    prepare(folder, {path.parent.as_posix() for path in found.values() if path.parent.parts})
     outputs = choose_outputs(found, folder)
     # The longest go first, so that no worker is left alone with one at the end.
-    jobs = [VideoJob(video, outputs[video]) for video in sorted(found, key=_size, reverse=True)]
+    jobs = [VideoJob(video, outputs[video], workers.overlap) for video in sorted(found, key=_size, reverse=True)]
     try:
         with closing(run_jobs(work, jobs, workers, on_progress, [_size(job.video) for job in jobs])) as outcomes:
             for outcome in outcomes:
-                ended(_checked(jobs[outcome.index], outcome.value))
+                ended(_checked(jobs[outcome.index], outcome.value, settings))
     finally:
         tidy(folder)
     order = {shown(video): place for place, video in enumerate(found)}
@@ -88,9 +81,10 @@ def _size(video: str) -> int:
         return 1
 
 
-def _checked(job: VideoJob, value: Analysis | SigncamError) -> Analysis:
+def _checked(job: VideoJob, value: Analysis | SigncamError, settings: dict[str, Any]) -> Analysis:
     if isinstance(value, SigncamError):
         return Analysis(str(job), problem=str(value) if str(job) in str(value) else f"{job}: {value}")
-    if not job.output.exists(FRAMES):
+    receipt = job.output.receipt()
+    if receipt is None or (receipt.video, receipt.settings, receipt.frames) != (str(job), settings, value.frames):
         return Analysis(str(job), problem=f"A worker wrote {value.results} on a disk that this machine does not share.")
     return value

@@ -6,8 +6,8 @@ import os
 import zipfile
 import zlib
 from collections.abc import Iterable, Sequence
+from contextlib import closing, nullcontext
 from dataclasses import dataclass
-from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -16,12 +16,14 @@ from platformdirs import user_cache_path
 
 from signcam.segmenters.values import CONTOUR_POINTS, Contour, Observation
 from signcam.sessions.files import make_folder, replacing
+from signcam.stream.ahead import ahead
 from signcam.stream.analyzer import Observer
 from signcam.stream.locations import fingerprint, locate, read_video, shown
 from signcam.stream.workers import Report, Workers, run_jobs
 from signcam.trackers.errors import SigncamError
 from signcam.trackers.values import Box, Hand, Head
 
+RELEASE = version("signcam")
 # Raise this when a change to the trackers or the contour makes cached observations stale.
 FEATURES_VERSION = 1
 
@@ -30,14 +32,14 @@ FEATURES_VERSION = 1
 class _Job:
     video: str
     hand: str
+    overlap: bool
 
     def __str__(self) -> str:
         return shown(self.video)
 
 
-@cache
 def tracking_version() -> str:
-    return f"{version('signcam')}+{FEATURES_VERSION}"
+    return f"{RELEASE}+{FEATURES_VERSION}"
 
 
 def extract(
@@ -53,7 +55,8 @@ def extract(
     A video that cannot be read raises SigncamError, once all the others are in the cache.
     """
     cache_dir = make_folder(cache_dir or user_cache_path("signcam", appauthor=False) / "features")
-    jobs = [_Job(locate(video), hand) for video in videos]
+    workers = workers or Workers()
+    jobs = [_Job(locate(video), hand, workers.overlap) for video in videos]
     files = [cache_dir / _cache_name(job) for job in jobs]
     found = {file: clip for file in set(files) if (clip := _load(file))}
     missing = {file: job for file, job in zip(files, jobs, strict=True) if file not in found}
@@ -64,7 +67,7 @@ def extract(
             on_progress(len(jobs) - len(missing) * (1 - share))
 
     progress(0)
-    for outcome in run_jobs(_observe, list(missing.values()), workers or Workers(), progress):
+    for outcome in run_jobs(_observe, list(missing.values()), workers, progress):
         if isinstance(outcome.value, SigncamError):
             errors.append(outcome.value)
         else:
@@ -122,7 +125,11 @@ def unpack(content: bytes) -> list[Observation]:
 
 def _observe(job: _Job, report: Report) -> bytes:
     observer = Observer(job.hand)
-    return pack(observer.observe(frame.image, frame.time) for frame in read_video(job.video, report))
+    with (
+        closing(read_video(job.video, report, job.overlap)) as frames,
+        closing(observer.observe_all(frames, ahead if job.overlap else nullcontext)) as observations,
+    ):
+        return pack(observations)
 
 
 def _cache_name(job: _Job) -> str:

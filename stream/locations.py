@@ -5,8 +5,7 @@ import os
 import re
 import time
 from collections import deque
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Generator
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any, TypedDict
@@ -14,10 +13,10 @@ from typing import Any, TypedDict
 import fsspec
 
 from signcam.sessions.video import Frame, check_file, read_frames
+from signcam.stream.ahead import ahead
 from signcam.stream.workers import Report
 from signcam.trackers.errors import SigncamError
 
-FRAMES_AHEAD = 3
 REPORT_EVERY_S = 0.25
 
 
@@ -88,8 +87,8 @@ def below(folder: str, name: str) -> str:
     return f"{protocol}://{path}{'' if path.endswith('/') or not path else '/'}{name}{chain}{outer}"
 
 
-def read_video(location: str, report: Report) -> Iterator[Frame]:
-    """The frames, decoded on a second thread while the caller works on earlier ones."""
+def read_video(location: str, report: Report, overlap: bool) -> Generator[Frame, None, None]:
+    """The frames. With `overlap`, they are decoded on a second thread while the caller works on earlier ones."""
     shares: deque[float] = deque([0.0], maxlen=1)
     with ExitStack() as stack:
         file = Path(location)
@@ -97,11 +96,8 @@ def read_video(location: str, report: Report) -> Iterator[Frame]:
             system, path = filesystem(location)
             file = stack.enter_context(system.open(path, "rb"))
         frames = stack.enter_context(closing(read_frames(file, shown(location), shares.append)))
-        decoder = stack.enter_context(ThreadPoolExecutor(1, "decoder"))
-        ahead = deque(decoder.submit(next, frames, None) for _ in range(FRAMES_AHEAD))
         reported = time.monotonic()
-        while frame := ahead.popleft().result():
-            ahead.append(decoder.submit(next, frames, None))
+        for frame in stack.enter_context(ahead(frames)) if overlap else frames:
             if time.monotonic() > reported + REPORT_EVERY_S:
                 reported = time.monotonic()
                 report(shares[0])

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from typing import IO, Any
 
-from signcam.stream.locations import Fingerprint, below, filesystem, fingerprint, is_url
+from signcam.stream.locations import Fingerprint, below, filesystem, fingerprint, is_url, shown
 from signcam.trackers.errors import SigncamError
 
 FRAMES, SPANS, ELAN, RECEIPT = ".jsonl", ".spans.csv", ".eaf", ".receipt.json"
@@ -90,12 +90,20 @@ class Output:
                 if not is_url(self.folder):
                     file.flush()
                     os.fsync(file.fileno())
-            system.makedirs(path.rpartition("/")[0], exist_ok=True)
             system.mv(part, path)
         except BaseException:
             with suppress(OSError):
                 system.rm_file(part)
             raise
+
+
+def prepare(folder: str, subfolders: set[str]) -> None:
+    """Make the folders, so that a place that cannot be written to fails once, and before any work."""
+    system, root = filesystem(folder)
+    if system.isfile(root):
+        raise SigncamError(f"{shown(folder)} is a file, but the results need a folder.")
+    for name in (UNFINISHED, *subfolders):
+        system.makedirs(filesystem(below(folder, name))[1], exist_ok=True)
 
 
 def tidy(folder: str) -> None:

@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Generator, Iterator
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Any
@@ -10,17 +10,12 @@ from typing import IO, Any
 from signcam.segmenters.model import Model
 from signcam.segmenters.spans import find_spans
 from signcam.segmenters.values import Score, Span
-from signcam.sessions.results import to_json
+from signcam.sessions.results import Result, to_json
 from signcam.sessions.video import DamagedVideo, Frame
-from signcam.stream.analyzer import Analyzer
+from signcam.stream.ahead import ahead
+from signcam.stream.analyzer import Analyzer, Stage
 from signcam.stream.extraction import tracking_version
-from signcam.stream.locations import (
-    Fingerprint,
-    fingerprint,
-    is_url,
-    read_video,
-    shown,
-)
+from signcam.stream.locations import Fingerprint, fingerprint, is_url, read_video, shown
 from signcam.stream.outputs import ELAN, FRAMES, SPANS, Output, Receipt
 from signcam.stream.workers import Report
 from signcam.trackers.errors import SigncamError
@@ -42,6 +37,7 @@ class Analysis:
 class VideoJob:
     video: str
     output: Output
+    overlap: bool
 
     def __str__(self) -> str:
         return shown(self.video)
@@ -76,24 +72,26 @@ def finish_video(model: Model, settings: dict[str, Any], elan: bool, job: VideoJ
 
 def _analyse(job: VideoJob, model: Model, settings: dict[str, Any], source: Fingerprint, report: Report) -> Receipt:
     analyzer = Analyzer(model, settings["hand"], settings["head_box"] and tuple(settings["head_box"]))
+    stage: Stage = ahead if job.overlap else nullcontext
     count, damage = 0, None
 
     def frames() -> Generator[Frame, None, None]:
         nonlocal damage
         try:
-            yield from read_video(job.video, report)
+            yield from read_video(job.video, report, job.overlap)
         except DamagedVideo as error:
             damage = str(error)
 
-    def scores(pictures: Iterator[Frame], file: IO[bytes]) -> Iterator[Score]:
+    def scores(results: Iterator[Result], file: IO[bytes]) -> Iterator[Score]:
         nonlocal count
-        for result in analyzer.run(pictures):
+        for result in results:
             file.write(to_json(result.to_record()).encode() + b"\n")
             count += 1
             yield result.fingerspelling
 
-    with job.output.writing(FRAMES) as file, closing(frames()) as pictures:
-        spans = find_spans(scores(pictures, file))
+    with job.output.writing(FRAMES) as file:
+        with closing(frames()) as pictures, closing(analyzer.run(pictures, stage)) as results:
+            spans = find_spans(scores(results, file))
         if source["stamp"] and fingerprint(job.video, source)["sha256"] != source["sha256"]:
             raise SigncamError(f"{job} changed while it was being read.")
         if (owner := job.output.receipt()) and owner.video != str(job) and owner.source["sha256"] != source["sha256"]:

@@ -1,17 +1,15 @@
 """Runs one job a video: in this process, in one process a core, or on a Dask cluster."""
 
 import multiprocessing
-import os
 import signal
+import threading
 from collections import deque
-from collections.abc import Callable, Generator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, TypeVar
-
-import cv2
 
 from signcam.trackers.errors import SigncamError
 
@@ -33,6 +31,11 @@ class Workers:
         if self.count is not None and self.count < 1:
             raise SigncamError(f"There must be at least one worker, not {self.count}.")
 
+    @property
+    def overlap(self) -> bool:
+        """Whether a job may spread over threads. A cluster's scheduler counts on one core a task."""
+        return self.scheduler is None
+
 
 @dataclass(frozen=True)
 class Outcome(Generic[Value]):
@@ -40,10 +43,6 @@ class Outcome(Generic[Value]):
 
     index: int
     value: Value | SigncamError
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def run_jobs(
@@ -69,12 +68,11 @@ def run_jobs(
             if on_progress:
                 on_progress(min(done / total, 1.0))
 
-    count = min(workers.count or usable_cores(), len(jobs))
     if workers.scheduler:
         from signcam.stream.cluster import run_on_cluster
 
         outcomes = run_on_cluster(work, jobs, workers.scheduler, progress)
-    elif count > 1:
+    elif len(jobs) > 1 and (count := min(workers.count or _usable_cores(), len(jobs))) > 1:
         outcomes = _run_in_processes(work, jobs, count, progress)
     else:
         outcomes = (Outcome(index, attempt(work, job, partial(progress, index))) for index, job in enumerate(jobs))
@@ -102,6 +100,12 @@ def crashed(job: object) -> SigncamError:
     return SigncamError(f"The worker that had {job} crashed or ran out of memory.")
 
 
+def _usable_cores() -> int:
+    from joblib import cpu_count  # unlike os.cpu_count, it heeds a container's quota
+
+    return int(cpu_count())
+
+
 def _run_in_processes(
     work: Work[Job, Value], jobs: Sequence[Job], count: int, progress: Progress
 ) -> Generator[Outcome[Value], None, None]:
@@ -111,21 +115,26 @@ def _run_in_processes(
     busy: dict[Any, int] = {}
     processes = []
 
-    def assign(pipe: Connection | None) -> None:
-        if pipe is None:
-            pipe, far_end = context.Pipe()
-            processes.append(context.Process(target=_serve, args=(work, far_end), daemon=True))
-            processes[-1].start()
-            far_end.close()
+    def start() -> Any:
+        pipe, far_end = context.Pipe()
+        process = context.Process(target=_serve, args=(far_end,), daemon=True)
+        with _deaf_to_ctrl_c():
+            process.start()
+        processes.append(process)
+        far_end.close()
+        return pipe
+
+    def assign(pipe: Connection) -> None:
         busy[pipe], job = waiting.popleft()
         with suppress(ConnectionError):  # a dead worker is noticed when its pipe is read
-            pipe.send(job)
+            pipe.send((work, job))
 
+    pipe: Any
     try:
-        for _ in range(count):
-            assign(None)
+        for pipe in [start() for _ in range(count)]:
+            assign(pipe)
         while busy:
-            pipe: Any = wait(list(busy))[0]
+            pipe = wait(list(busy))[0]
             try:
                 (ended, value), alive = pipe.recv(), True
             except (EOFError, ConnectionError):
@@ -135,7 +144,7 @@ def _run_in_processes(
                 continue
             index = busy.pop(pipe)
             if waiting:
-                assign(pipe if alive else None)
+                assign(pipe if alive else start())
             yield Outcome(index, value)
     finally:
         for process in processes:
@@ -144,11 +153,23 @@ def _run_in_processes(
             process.join()
 
 
-def _serve(work: Work[Job, Value], pipe: Connection) -> None:
-    """Ctrl-C is the parent's to handle. If the parent dies, the pipe breaks and the worker ends."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # unwinds, so that unfinished files are removed
-    cv2.setNumThreads(1)
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Ctrl-C is the parent's to handle. A child inherits the deafness, so has it from its first import on."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
+def _serve(pipe: Connection) -> None:
+    """If the parent dies, the pipe breaks and the worker ends."""
     with suppress(EOFError, ConnectionError, KeyboardInterrupt):
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # unwinds, so that unfinished files are removed
         while True:
-            pipe.send((True, attempt(work, pipe.recv(), lambda share: pipe.send((False, share)))))
+            work, job = pipe.recv()
+            pipe.send((True, attempt(work, job, lambda share: pipe.send((False, share)))))

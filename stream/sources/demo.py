@@ -21,8 +21,8 @@ Pose = tuple[float, float, float, float, float, str]
 REST: Pose = (116, 474, 98, 165, 0, "relaxed")
 SIGNS: dict[float, Pose] = {
     # BIG
-    3.0: (95, 400, 25, 40, 15, "L"),
-    3.5: (235, 385, -20, 30, 15, "L"),
+    2.8: (95, 400, 25, 40, 15, "L"),
+    3.4: (235, 385, -20, 30, 15, "L"),
     3.6: (235, 385, -20, 30, 15, "L"),
     # WONDERFUL
     4.0: (150, 345, 5, 5, 0, "5"),
@@ -30,16 +30,16 @@ SIGNS: dict[float, Pose] = {
     4.6: (160, 330, 0, 5, 0, "5"),
     4.9: (220, 260, -14, 5, 15, "5"),
     # TENT
-    5.3: (85, 340, 35, 20, 10, "flat"),
-    5.7: (170, 400, 20, 20, 10, "flat"),
-    5.8: (165, 415, 35, 30, 10, "flat"),
-    6.0: (135, 455, 80, 160, 0, "relaxed"),
-    6.15: REST,
-    8.55: REST,
+    5.2: (85, 340, 35, 20, 10, "flat"),
+    5.55: (170, 400, 20, 20, 10, "flat"),
+    5.65: (165, 415, 35, 30, 10, "flat"),
+    5.85: (135, 455, 80, 160, 0, "relaxed"),
+    6.0: REST,
+    8.4: REST,
     # HAPPY
-    8.95: (135, 420, 70, 170, 0, "flat"),
-    9.2: (140, 335, 62, 170, 0, "flat"),
-    9.45: (150, 420, 72, 170, 0, "flat"),
+    8.8: (135, 420, 70, 170, 0, "flat"),
+    9.1: (140, 335, 62, 170, 0, "flat"),
+    9.4: (150, 420, 72, 170, 0, "flat"),
     9.7: (140, 335, 62, 170, 0, "flat"),
     # WELCOME
     10.25: (260, 385, -35, 165, 5, "flat"),
@@ -83,11 +83,12 @@ def _movement(dominant: bool) -> Array:
     """One hand's pose at each step of the loop: straight lines between key poses, with the corners smoothed."""
     keys = {0.4: REST, **SIGNS}
     if dominant:
-        keys = {time: pose for time, pose in keys.items() if not 5.7 < time < 8.6}
+        del keys[8.4]
+        keys[6.25] = REST
         for start, word in WORDS.items():
             keys |= _spelling(start, word)
     else:
-        keys[2.5] = REST
+        keys[2.35] = REST
     poses = np.array([[*pose[:5], *handshape(pose[5])] for pose in keys.values()])
     times = np.arange(0, DEMO_SECONDS, 1 / STEPS_PER_SECOND)
     lines = np.column_stack([np.interp(times, list(keys), column, period=DEMO_SECONDS) for column in poses.T])
