@@ -51,7 +51,10 @@ class LiveAnalysis:
             try:
                 result, settled, message = await self._worker.run(self._process, frame)
             except Exception as error:
+                repeated = bool(self.fault)
                 self._note(error)
+                if repeated:  # its own state may be what is broken
+                    await self.settle(new_scene=True)
                 continue
             self.analysed += 1
             self._shown = frame
@@ -84,23 +87,18 @@ class LiveAnalysis:
         self._worker.stop()
 
     def _process(self, frame: Frame) -> tuple[Result, list[Result], bytes | None]:
-        try:
-            result = self._analyzer.process(frame.image, frame.time)
-        except Exception:
-            if self.fault:  # twice in a short while: its state may be what is broken
-                self._analyzer = Analyzer(self._analyzer.segmenter.model, self.hand)
-            raise
+        result = self._analyzer.process(frame.image, frame.time)
         settled = self._analyzer.settled
         if not self.watched:
             return result, settled, None
         return result, settled, frame_message(frame, result, settled, self._analyzer.head_tracker.pose_map()["near"])
 
     def _finish(self, new_scene: bool) -> list[Result]:
-        settled, model = self._analyzer.finish(), self._analyzer.segmenter.model
+        analyzer, model = self._analyzer, self._analyzer.segmenter.model
         if new_scene:
             self._analyzer = Analyzer(model, self.hand)
-        else:
-            self._analyzer.segmenter = Segmenter(model)
+        settled = analyzer.finish()
+        analyzer.segmenter = Segmenter(model)
         return settled
 
     def _note(self, error: Exception) -> None:

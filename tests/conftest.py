@@ -47,14 +47,34 @@ def private_folders(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture
 def browser():
+    """One for each test, as Playwright's event loop would get in the way of the async tests."""
     from driving import chromium
 
     if not shutil.which("chromium"):
         pytest.skip("chromium is not on PATH")
     with chromium() as browser:
         yield browser
+
+
+@pytest.fixture
+def rtsp(tmp_path):
+    """A server that is not started yet."""
+    from rtsp_server import RtspServer
+
+    if not (shutil.which("mediamtx") and shutil.which("ffmpeg")):
+        pytest.skip("mediamtx and ffmpeg are not both on PATH")
+    with RtspServer(tmp_path) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def small_clip(tmp_path_factory):
+    """Two seconds of the demo at 480×270 and 15 fps, which is cheap to play."""
+    from footage import write_demo
+
+    return write_demo(tmp_path_factory.mktemp("clip") / "clip.mp4", seconds=2, fps=15, start=1, size=(480, 270))
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """Starts real programs for tests and benchmarks: signcam itself, and Chromium."""
 
+import json
 import shutil
 import signal
 import subprocess
@@ -7,7 +8,9 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from urllib.error import HTTPError
 from urllib.parse import parse_qs, urlsplit
+from urllib.request import Request, urlopen
 
 from playwright.sync_api import sync_playwright
 
@@ -35,6 +38,25 @@ class Live:
     def log(self):
         self._log.seek(0)
         return self._log.read()
+
+    def ask(self, path, body=None, headers=None):
+        """The status and the JSON of an answer. A body makes it a POST; `headers` replace the token's."""
+        data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
+        request = Request(self.origin + path, data, self.headers if headers is None else headers)
+        try:
+            response = urlopen(request, timeout=20)
+        except HTTPError as refusal:
+            response = refusal
+        with response:
+            return response.status, json.load(response) if "json" in response.headers["Content-Type"] else None
+
+    def status(self):
+        return self.ask("/api/health")[1]
+
+    def wait_for_frames(self, count=5):
+        """Until so many more frames have been analysed."""
+        start = self.status()["frames"]["analysed"]
+        wait_for(lambda: self.status()["frames"]["analysed"] >= start + count)
 
 
 @contextmanager

@@ -33,7 +33,7 @@ class RtspAddress:
         if user is not None:
             login = f"{quote(unquote(user), safe='')}:{quote(unquote(typed or '') or password or '', safe='')}@"
         # Some cameras take their password in the query, or as key=value pairs in the path.
-        public_path = re.split(r"\?|[^/]*=", path)[0]
+        public_path = re.split(r"\?|[^/?]*=", path)[0]
         return cls(f"{scheme}://{host}{public_path}", f"{scheme}://{login}{host}{path}")
 
     def trouble(self, error: av.FFmpegError) -> SigncamError:
