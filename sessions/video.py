@@ -84,12 +84,13 @@ def check_size(width: int, height: int, name: str = "The video") -> None:
 
 
 def read_frames(
-    file: Path | IO[bytes], name: str | None = None, on_progress: Callable[[float], None] | None = None
+    file: str | Path | IO[bytes], name: str | None = None, on_progress: Callable[[float], None] | None = None
 ) -> Generator[Frame, None, None]:
     """Every frame that decodes, timed in seconds from the first; then DamagedVideo, if the file is not whole.
 
     `on_progress` gets the share of the video that has been read, if its length is known.
     """
+    file = Path(file) if isinstance(file, str) else file
     name = name or str(file)
     faults: list[str] = []
     time = None

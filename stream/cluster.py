@@ -3,8 +3,9 @@
 import logging
 import queue
 import secrets
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import CancelledError
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -13,6 +14,7 @@ from signcam.trackers.errors import SigncamError
 
 try:
     from distributed import Client, KilledWorker, get_worker
+    from distributed.comm import get_address_host
 except ImportError:
     raise SigncamError("A scheduler needs Dask: install signcam with its extra, as signcam[dask].") from None
 
@@ -22,11 +24,7 @@ CONNECT_S = 10
 def run_on_cluster(
     work: Work[Job, Value], jobs: Sequence[Job], address: str, progress: Progress
 ) -> Generator[Outcome[Value], None, None]:
-    try:
-        client = Client(address, timeout=CONNECT_S, set_as_default=False)
-    except (OSError, ValueError):
-        raise SigncamError(f"No Dask scheduler answers at {address}.") from None
-    with client:
+    with _connected(address) as client:
         if not client.nthreads():
             logging.getLogger(__name__).warning("The scheduler at %s has no workers yet; waiting for one.", address)
         # Dask calls back on threads of its own; the queue brings both kinds of news to the caller's.
@@ -52,6 +50,27 @@ def run_on_cluster(
             except Exception as error:  # a job's own errors come back as values, so this is the cluster's
                 raise SigncamError(f"The cluster at {address} cannot run this signcam's jobs: {error!r}.") from None
             yield Outcome(index, value)
+
+
+@contextmanager
+def _connected(address: str) -> Iterator[Client]:
+    """Dask's client logs a traceback for a lost scheduler, which is reported here in a sentence."""
+    log = logging.getLogger("distributed.client")
+
+    def plain(record: logging.LogRecord) -> bool:
+        return not record.exc_info
+
+    try:
+        get_address_host(address)  # a client given a malformed address takes 20 s to close
+        client = Client(address, timeout=CONNECT_S, set_as_default=False)
+    except (OSError, ValueError, TypeError):
+        raise SigncamError(f"No Dask scheduler answers at {address}; an address looks like tcp://HOST:8786.") from None
+    log.addFilter(plain)
+    try:
+        with client:
+            yield client
+    finally:
+        log.removeFilter(plain)
 
 
 class _Task:

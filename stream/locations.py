@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, TypedDict
 
 import fsspec
+import numpy as np
 
 from signcam.sessions.video import Frame, check_file, read_frames
 from signcam.stream.ahead import ahead
@@ -89,6 +90,8 @@ def below(folder: str, name: str) -> str:
 
 def read_video(location: str, report: Report, overlap: bool) -> Generator[Frame, None, None]:
     """The frames. With `overlap`, they are decoded on a second thread while the caller works on earlier ones."""
+    # Once it has freed a block this large, glibc reuses the memory of pictures instead of mapping each afresh.
+    np.empty(30_000_000, np.uint8)
     shares: deque[float] = deque([0.0], maxlen=1)
     with ExitStack() as stack:
         file = Path(location)

@@ -102,8 +102,15 @@ def prepare(folder: str, subfolders: set[str]) -> None:
     system, root = filesystem(folder)
     if system.isfile(root):
         raise SigncamError(f"{shown(folder)} is a file, but the results need a folder.")
-    for name in (UNFINISHED, *subfolders):
-        system.makedirs(filesystem(below(folder, name))[1], exist_ok=True)
+    try:
+        for name in (UNFINISHED, *subfolders):
+            system.makedirs(filesystem(below(folder, name))[1], exist_ok=True)
+        trial = filesystem(below(folder, f"{UNFINISHED}/{secrets.token_hex(4)}"))[1]
+        system.open(trial, "wb").close()
+        system.rm_file(trial)
+    except (OSError, NotImplementedError) as error:
+        reason = getattr(error, "strerror", None) or str(error) or "it is read-only"
+        raise SigncamError(f"Results cannot be written to {shown(folder)}: {reason}.") from None
 
 
 def tidy(folder: str) -> None:

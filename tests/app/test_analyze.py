@@ -144,8 +144,9 @@ def test_dask_gives_the_local_results_though_a_worker_is_killed(corpus, expected
         assert pack(remote) == pack(extract(videos)[0])
 
 
-def test_a_scheduler_that_does_not_answer_gets_a_sentence(corpus, tmp_path, monkeypatch):
+@pytest.mark.parametrize("scheme", ["", "tcp://", "tpc://"])
+def test_a_scheduler_that_does_not_answer_gets_a_sentence(corpus, tmp_path, monkeypatch, scheme):
     monkeypatch.setattr(cluster, "CONNECT_S", 0.3)
     with socket.socket() as deaf, pytest.raises(SigncamError, match="No Dask scheduler answers"):
         deaf.bind(("127.0.0.1", 0))
-        analyze_videos([corpus], tmp_path, workers=Workers(scheduler=f"127.0.0.1:{deaf.getsockname()[1]}"))
+        analyze_videos([corpus], tmp_path, workers=Workers(scheduler=f"{scheme}127.0.0.1:{deaf.getsockname()[1]}"))

@@ -38,7 +38,7 @@ def difference(image, expected):
 
 
 def times(path):
-    return [frame.time for frame in read_frames(path)]
+    return [frame.time for frame in read_frames(str(path))]
 
 
 def salvage(file):

@@ -15,6 +15,7 @@ from signcam.sessions.results import to_json
 from signcam.sessions.video import read_frames
 from signcam.stream.batch import analyze_videos
 from signcam.stream.locations import shown
+from signcam.trackers.errors import SigncamError
 
 
 def clip(path, frames=3):
@@ -153,6 +154,20 @@ def test_urls_serve_for_videos_and_for_results(video, out, tmp_path):
     assert [analyze_videos([source], target, elan=True)[0].reused for _ in range(2)] == [False, True]
     assert fsspec.filesystem("memory").cat(f"{target}/ann/a.jsonl") == (out / "a.jsonl").read_bytes()
     assert "cannot be opened" in analyze_videos(["nothing://a.mp4"], out)[0].problem
+
+
+def test_a_place_that_cannot_take_results_is_refused_before_any_work(video):
+    with pytest.raises(SigncamError, match="is a file"):
+        analyze_videos([video], video)
+    with pytest.raises(SigncamError, match="cannot be written"):
+        analyze_videos([video], video / "below")
+
+
+def test_a_picture_size_that_changes_midway_is_followed(tmp_path, out):
+    parts = [write_demo(tmp_path / f"{size[0]}.h264", 0.2, start=1, size=size) for size in ((960, 540), (320, 180))]
+    (tmp_path / "a.h264").write_bytes(b"".join(part.read_bytes() for part in parts))
+    (analysis,) = analyze_videos([tmp_path / "a.h264"], out)
+    assert (analysis.frames, analysis.problem) == (12, None)
 
 
 def test_a_password_in_a_url_is_never_shown():
