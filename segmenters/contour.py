@@ -101,7 +101,8 @@ def _framing(points: Array, length: float, mirrored: bool) -> Patch:
 def _edges(crop: Array) -> Array:
     """Edge strength from 0 to 1, against the crop's own mean, so that dim light changes nothing."""
     grey = cv2.GaussianBlur(cv2.cvtColor(crop, cv2.COLOR_BGR2GRAY).astype(np.float32), (3, 3), 0)
-    strength: Array = cv2.magnitude(cv2.Sobel(grey, cv2.CV_32F, 1, 0), cv2.Sobel(grey, cv2.CV_32F, 0, 1))
+    across, down = cv2.Sobel(grey, cv2.CV_32F, 1, 0), cv2.Sobel(grey, cv2.CV_32F, 0, 1)
+    strength: Array = np.sqrt(across * across + down * down)  # cv2.magnitude's last bit differs from run to run
     return strength / (strength + (2 * cv2.mean(strength)[0] + 1e-3))
 
 

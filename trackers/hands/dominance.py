@@ -27,10 +27,10 @@ class DominanceSettings:
 class Effort:
     """How much one hand has signed lately: seconds spent up and moving, the higher the better."""
 
-    def __init__(self, settings: DominanceSettings, time: float) -> None:
+    def __init__(self, settings: DominanceSettings) -> None:
         self._settings = settings
         self.total = self._rate = self._pace = 0.0
-        self.up_at, self._active_at = -math.inf, time
+        self.up_at = self._active_at = -math.inf
         self.track: Track | None = None
         self._before: tuple[float, Array] | None = None
 
@@ -38,10 +38,10 @@ class Effort:
         settings = self._settings
         height = max(settings.lap_heads - max(drop_heads, 0.5), 0) / (settings.lap_heads - settings.chest_heads)
         self._measure_pace(track, time)
+        if self._pace > 0.15 or self.standing(time) == 0:  # a hand that has just come up has moved
+            self._active_at = time
         if height > 0.5:
             self.up_at = time
-        if self._pace > 0.15:
-            self._active_at = time
         self._rate = (height**2 + 0.02) * (0.3 + self._pace)
         self._add(self._rate, step_s)
 
@@ -73,16 +73,15 @@ class Dominance:
 
     def __init__(self, settings: DominanceSettings | None = None) -> None:
         self._settings = settings or DominanceSettings()
-        self._efforts: dict[bool, Effort] = {}
+        self._efforts = {right: Effort(self._settings) for right in (False, True)}
         self._time = self._unrivalled_at = -math.inf
         self.right: bool | None = None
 
     def update(self, tracks: list[Track], time: float, head: Head | None) -> None:
         if not tracks and self.right is None:
             return
-        step_s = min(time - self._time, 0.2) if self._efforts else 0.02
+        step_s = min(time - self._time, 0.2) if self.right is not None else 0.02
         self._time = time
-        self._efforts = self._efforts or {side: Effort(self._settings, time) for side in (False, True)}
         if len(tracks) == 1 and self._efforts[not tracks[0].right].track is tracks[0]:
             self._rename(tracks[0])
         for side, effort in self._efforts.items():

@@ -26,7 +26,7 @@ class HandTracker:
         self._search = PalmSearch(self._settings)
         self._dominance = Dominance()
         self._tracks: list[Track] = []
-        self._lost: list[Track] = []  # lately
+        self._lost: list[Track] = []  # a hand is believed sooner near one of these
         self._time = self._dominant_seen_at = -math.inf
 
     @property
@@ -47,16 +47,12 @@ class HandTracker:
         if time - self._time > self._settings.gap_s:
             self._tracks = []
         self._time = time
-        before = self._tracks
-        self._tracks = [track for track in before if self._follow(track, image, time, head)]
-        missed = [track for track in before if track not in self._tracks]
-        self._lost = [track for track in {*self._lost, *missed} if time - track.read_at < self._settings.gap_s]
-        if len(self._tracks) == 2 and _same_hand(*self._tracks):
-            self._tracks.remove(min(self._tracks, key=lambda track: track.rightness * (1 if track.right else -1)))
+        missed = self._follow_all(image, time, head)
         if len(self._tracks) < 2:
             self._add_missing(image, time, head)
         for track in missed:
-            if time - track.read_at < self._settings.coast_s and all(o.right != track.right for o in self._tracks):
+            replaced = any(other.right == track.right for other in self._tracks)
+            if time - track.read_at < self._settings.coast_s and not replaced:
                 self._add(track, head)
         self._tell_sides()
         self._dominance.update(self._tracks, time, head)
@@ -69,6 +65,15 @@ class HandTracker:
     def _leading_side(self) -> bool | None:
         choice = self._choice
         return self._dominance.right if choice == "auto" else choice == "right"
+
+    def _follow_all(self, image: Array, time: float, head: Head | None) -> list[Track]:
+        """Keep the tracks whose hands are still there, and return those that the model missed."""
+        missed = [track for track in self._tracks if not self._follow(track, image, time, head)]
+        self._tracks = [track for track in self._tracks if track not in missed]
+        self._lost = [track for track in {*self._lost, *missed} if time - track.read_at < self._settings.gap_s]
+        if len(self._tracks) == 2 and _same_hand(*self._tracks):
+            self._tracks.remove(min(self._tracks, key=lambda track: track.rightness * (1 if track.right else -1)))
+        return missed
 
     def _follow(self, track: Track, image: Array, time: float, head: Head | None) -> bool:
         """Bring a track up to this picture. False if its hand is gone."""
