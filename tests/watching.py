@@ -138,15 +138,18 @@ def wait_for_shown(page, count=10):
     page.wait_for_function(f"() => shown.filter(({{ overlaid }}) => overlaid).length >= {count}", timeout=40_000)
 
 
+def looking_at_frames(count):
+    """A script that gives what LOOK sees on each of the next frames that have a head."""
+    return f"""() => new Promise((resolve) => {{
+      const looks = [], watch = new AbortController();
+      addEventListener("frameshown", () => {{
+        const look = ({LOOK})();
+        if (!look.box || looks.push(look) < {count}) return;
+        watch.abort();
+        resolve(looks);
+      }}, {{ signal: watch.signal }});
+    }})"""
+
+
 def look_at_frames(page, count):
-    """What LOOK sees on each of the next frames that have a result."""
-    return page.evaluate(
-        f"""() => new Promise((resolve) => {{
-          const looks = [], watch = new AbortController();
-          addEventListener("frameshown", ({{ detail }}) => {{
-            if (!detail.overlaid || looks.push(({LOOK})()) < {count}) return;
-            watch.abort();
-            resolve(looks);
-          }}, {{ signal: watch.signal }});
-        }})"""
-    )
+    return page.evaluate(looking_at_frames(count))

@@ -1,6 +1,7 @@
 // Video and results over WebRTC, with each shown frame named by its tick.
 
 const GATHERING_WAIT_MS = 3000;
+const MAX_RESULTS_WITHOUT_PICTURE = 150;
 
 /**
  * @typedef {object} RtcListener
@@ -13,11 +14,11 @@ const GATHERING_WAIT_MS = 3000;
 export class RtcPlayer {
   /** @type {{tick: number, timestamp: number} | null} */ #origin = null;
   #callback = 0;
-  #usable = true;
+  #resultsWithoutPicture = 0;
 
   static supported() {
     const codecs = globalThis.RTCRtpReceiver?.getCapabilities?.("video")?.codecs ?? [];
-    const named = "requestVideoFrameCallback" in HTMLVideoElement.prototype;
+    const named = "VideoFrame" in globalThis && "requestVideoFrameCallback" in HTMLVideoElement.prototype;
     return named && "RTCPeerConnection" in globalThis && codecs.some(({ mimeType }) => mimeType === "video/H264");
   }
 
@@ -30,14 +31,18 @@ export class RtcPlayer {
     video.srcObject = new MediaStream([receiver.track]);
     this.results = this.connection.createDataChannel("results", { negotiated: true, id: 0, ordered: false });
     this.results.binaryType = "arraybuffer";
-    this.results.onmessage = ({ data }) => listener.onResult(data);
+    this.results.onmessage = ({ data }) => {
+      // A browser may connect and yet not decode, play or name the frames. Then the WebSocket serves it better.
+      if (++this.#resultsWithoutPicture > MAX_RESULTS_WITHOUT_PICTURE) this.close();
+      listener.onResult(data);
+    };
     this.results.onopen = this.connection.onconnectionstatechange = listener.onState;
     this.#watchFrames();
     this.#offer(iceServers.length > 0).catch(() => this.close());
   }
 
   get connected() {
-    return this.#usable && this.connection.connectionState === "connected" && this.results.readyState === "open";
+    return this.connection.connectionState === "connected" && this.results.readyState === "open";
   }
 
   /** @param {string} sdp */
@@ -51,7 +56,6 @@ export class RtcPlayer {
   }
 
   close() {
-    this.#usable = false;
     this.video.cancelVideoFrameCallback(this.#callback);
     this.connection.close();
   }
@@ -68,15 +72,20 @@ export class RtcPlayer {
   }
 
   #watchFrames() {
-    this.#callback = this.video.requestVideoFrameCallback((_, { rtpTimestamp, width, height }) => {
-      // A browser that does not name its frames would get overlays on the wrong ones; the WebSocket serves it better.
-      if (rtpTimestamp === undefined) return this.close();
+    this.#callback = this.video.requestVideoFrameCallback((_, announced) => {
       this.#watchFrames();
-      if (!this.#origin) return;
-      // RTP timestamps wrap every 13 hours: `| 0` takes the short way round, and the origin moves along.
-      const tick = this.#origin.tick + ((rtpTimestamp - this.#origin.timestamp) | 0);
-      this.anchor(tick, rtpTimestamp);
-      this.listener.onPicture({ image: this.video, tick, width, height });
+      if (this.video.readyState < HTMLMediaElement.HAVE_CURRENT_DATA) return;
+      // On a busy machine the video has moved on by now, so take hold of one frame and ask that for its name.
+      const image = new VideoFrame(this.video);
+      const timestamp = /** @type {any} */ (image).metadata?.().rtpTimestamp ?? announced.rtpTimestamp;
+      if (this.#origin && timestamp !== undefined) {
+        this.#resultsWithoutPicture = 0;
+        // RTP timestamps wrap every 13 hours: `| 0` takes the short way round, and the origin moves along.
+        const tick = this.#origin.tick + ((timestamp - this.#origin.timestamp) | 0);
+        this.anchor(tick, timestamp);
+        this.listener.onPicture({ image, tick, width: image.displayWidth, height: image.displayHeight });
+      }
+      image.close();
     });
   }
 }

@@ -145,7 +145,7 @@ def test_the_browser_sends_its_own_camera_over_https(browser, tmp_path):
         assert server.url.startswith("https://")
         page = phone.new_page(ignore_https_errors=True)
         open_page(page, server)
-        assert any(look["box"] for look in look_at_frames(page, 5))
+        assert all(look["box"][0] < 330 < look["box"][2] for look in look_at_frames(page, 5))
         page.select_option("#source", "Demo")
         page.wait_for_function("() => document.getElementById('picture').width === 960")
         page.select_option("#source", "A browser's camera")
