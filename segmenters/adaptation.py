@@ -25,12 +25,12 @@ def adapt(model: Model, clips: Sequence[Clip], progress: Progress = lambda _: No
 
     def learn(takes: list[Take]) -> Model:
         nonlocal personal
-        personal = learner.learn(takes, 1 / rounds)
+        personal = learner.learn(takes)
         return blend(model, personal)
 
     for done, _ in enumerate(self_train(blend(model, personal), unlabelled, learn, recipe.self_training), 2):
         progress(done / (rounds + 2))
-    adapted = blend(model, learner.refit(personal, labelled))
+    adapted = blend(model, learner.refit(personal, validation))
     progress(1.0)
     return replace(adapted, about={**model.about, "adapted_to": describe(clips)})
 

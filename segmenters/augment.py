@@ -11,6 +11,7 @@ from signcam.segmenters.frames import palm_size
 from signcam.trackers.values import Array
 
 BLEND_S = 0.15
+CONTEXT_S = (-1.5, 1.0)
 
 
 class Take(NamedTuple):
@@ -20,7 +21,9 @@ class Take(NamedTuple):
     targets: Array
 
     def part(self, which: slice | Array) -> "Take":
-        return Take(self.frames[which].copy(), self.targets[which].copy())
+        """A copy of those frames."""
+        chosen = np.arange(*which.indices(len(self.frames))) if isinstance(which, slice) else which
+        return Take(self.frames.take(chosen), self.targets.take(chosen))
 
 
 def vary(take: Take, rng: Generator) -> Take:
@@ -28,19 +31,14 @@ def vary(take: Take, rng: Generator) -> Take:
     rate = rng.choice([15, 20, 60], p=[0.2, 0.1, 0.7])
     frames, targets = take.part(np.unique(np.floor(take.frames["time"] * rate + 0.01), return_index=True)[1])
     frames["time"] *= np.exp(rng.normal(0.05, 0.22))
-    hands = frames["hands"]
-    wrists = hands[:, :, :1]
-    joints = (hands - wrists) @ turned(rng.normal(0, (0.2, 0.3, 0.2))).T
-    fingers = joints[:, :, 1:].reshape(-1, 2, 5, 4, 3)
-    fingers = fingers[..., :1, :] + (fingers - fingers[..., :1, :]) * rng.normal(1, 0.05, (5, 1, 1))
-    joints[:, :, 1:] = fingers.reshape(-1, 2, 20, 3)
-    joints *= np.exp(rng.normal(0, (0.06, 0.06, 0.15)))
-    joints += rng.standard_normal(joints.shape, np.float32) * (
-        palm_size(hands)[..., None, None] * rng.uniform(0, 0.025)
-    )
-    nearer = np.exp(rng.normal(0.05, 0.18))
-    shift = rng.normal(0, (0.3, 0.3, 0))
-    frames["hands"] = joints * nearer + wrists * np.exp(rng.normal(0, 0.15)) + shift
+    hands = frames["hands"].reshape(-1, 21, 3)
+    wrists = hands[:, :1] * np.exp(rng.normal(0, 0.15)) + rng.normal(0, (0.3, 0.3, 0))
+    nearer, stretch = rng.normal(0.05, 0.18), rng.normal(0, (0.06, 0.06, 0.15))
+    camera = turned(rng.normal(0, (0.2, 0.3, 0.2))) * np.exp(nearer + stretch)
+    joints = hands.reshape(-1, 63) @ np.kron(_body(rng), camera).astype(np.float32)
+    tremor = palm_size(hands)[:, None] * np.float32(0.1 * rng.random() ** 2)
+    joints += (rng.random(joints.shape, np.float32) - 0.5) * tremor
+    frames["hands"] = (joints.reshape(-1, 21, 3) + wrists.astype(np.float32)).reshape(-1, 2, 21, 3)
     if rng.random() < 0.3:  # the other hand holds the phone, or is out of the picture
         frames["other"] = False
     if rng.random() < 0.05:  # a left hand was taken for a right one
@@ -55,13 +53,12 @@ def splice(host: Take, word: Take, rng: Generator) -> Take:
     if not len(places):
         return word
     cut = rng.choice(places)
-    near = np.abs(host.frames["time"] - host.frames["time"][cut]) < 1.0
-    earlier = np.arange(len(near)) <= cut
+    start, stop = host.frames["time"].searchsorted(host.frames["time"][cut] + np.array(CONTEXT_S))
     word = word.part(slice(None))
     word.frames["side"] = host.frames["side"][cut]
     if rng.random() < 0.5:  # the other hand stays where the last sign left it
         word.frames["hands"][:, 1], word.frames["other"] = host.frames["hands"][cut, 1], host.frames["other"][cut]
-    return join([host.part(near & earlier), word, host.part(near & ~earlier)], rng)
+    return join([host.part(slice(start, cut + 1)), word, host.part(slice(cut + 1, stop))], rng)
 
 
 def join(takes: list[Take], rng: Generator) -> Take:
@@ -71,6 +68,17 @@ def join(takes: list[Take], rng: Generator) -> Take:
         frames["time"] += time - frames["time"][0]
         time = frames["time"][-1] + BLEND_S * rng.uniform(0.7, 1.7)
     return Take(*(np.concatenate(column) for column in zip(*parts, strict=True)))
+
+
+def _body(rng: Generator) -> Array:
+    """A matrix that takes landmarks to the same hand with its wrist at the origin, and fingers of other lengths."""
+    joints = np.arange(1, 21)
+    knuckles, lengths = joints - (joints - 1) % 4, np.repeat(rng.normal(1, 0.05, 5), 4)
+    matrix = np.zeros((21, 21))
+    matrix[joints, joints] = lengths
+    matrix[knuckles, joints] += 1 - lengths
+    matrix[0, joints] = -1
+    return matrix
 
 
 def turned(radians: Array) -> Array:

@@ -16,11 +16,11 @@ FRAMES_PER_S = 30
 
 def slow_word(letters: Array, rng: Generator) -> Take:
     """The handshapes of these frames, each held for a while, as a teacher or a learner spells."""
-    letter_s = np.exp(rng.uniform(np.log(0.2), np.log(0.9)))
+    letter_s = np.exp(rng.uniform(np.log(0.2), np.log(1.3)))
     starts = np.concatenate([[0], np.cumsum(letter_s * rng.uniform(0.7, 1.3, len(letters)))])
     times = np.arange(0, starts[-1], 1 / FRAMES_PER_S)
     letter = starts.searchsorted(times, "right") - 1
-    share = _eased((times - starts[letter]) / rng.uniform(0.12, min(letter_s, 0.3)))[:, None, None]
+    share = _eased((times - starts[letter]) / rng.uniform(0.12, min(letter_s, 0.4)))[:, None, None]
     hands = letters["hands"][:, 0]
     shapes = (hands - hands[:, :1]) * (palm_size(hands[0]) / palm_size(hands))[:, None, None]
     frames = _still(letters[0], times, rng)
@@ -31,11 +31,11 @@ def slow_word(letters: Array, rng: Generator) -> Take:
 
 def gesture(frame: Array, rng: Generator) -> Take:
     """The handshape of one frame, held, waved, wagged, jabbed or brought to the face."""
-    times = np.arange(0, rng.uniform(1.0, 3.0), 1 / FRAMES_PER_S)
+    times = np.arange(0, rng.uniform(1.0, 4.0), 1 / FRAMES_PER_S)
     frames = _still(frame, times, rng)
     hands = frames["hands"][:, 0]
     swing = np.sin(2 * np.pi * rng.uniform(0.7, 3.5) * times + rng.uniform(0, 7))
-    kind = rng.choice(["hold", "wave", "wag", "jab", "face"])
+    kind = rng.choice(["hold", "hold", "hold", "wave", "wag", "jab", "face"])
     if kind in ("wave", "wag"):
         axis = np.array([0, 0, 1.0]) if kind == "wave" else np.eye(3)[rng.integers(2)]
         pivots = hands[:, :1] + np.array([0, rng.uniform(0, 1.5) if kind == "wave" else 0, 0])
@@ -54,7 +54,7 @@ def _still(frame: Array, times: Array, rng: Generator) -> Array:
     """That frame over and over, with the drift of an arm that is held up."""
     frames = np.repeat(frame, len(times))
     frames["time"], frames["seen"], frames["side"] = times, True, 1
-    drift = np.cumsum(rng.normal(0, rng.uniform(0.002, 0.012), (len(times), 2, 1, 2)), 0)
+    drift = np.cumsum(rng.normal(0, 0.014 * rng.random() ** 2, (len(times), 2, 1, 2)), 0)
     frames["hands"][..., :2] += drift
     return frames
 

@@ -45,19 +45,15 @@ class Model:
     smoothing: Smoothing = field(default_factory=Smoothing)
     about: dict[str, Any] = field(default_factory=dict)
 
-    def combine(self, margins: list[Array]) -> Array:
-        """The weighted vote, from -1 to 1, given each member's margins."""
-        pairs = zip(self.members, margins, strict=True)
-        total = np.sum([member.weight * (each if self.rated else np.sign(each)) for member, each in pairs], 0)
-        return np.tanh(total / 2) if self.rated else total
-
     def votes(self, ticks: Ticks, at: Array) -> Array:
-        """The vote on each of the ticks `at`; -1 where there is no hand."""
+        """The weighted vote on each of the ticks `at`, from -1 to 1. With no hand, or no useful view, it is -1."""
         votes = np.full(len(at), -1.0)
-        present = np.flatnonzero(ticks.sides[at])
-        if len(present):
+        present, voting = ticks.sides[at].nonzero()[0], [member for member in self.members if member.weight]
+        if len(present) and voting:
             features = Features(ticks, at[present])
-            votes[present] = self.combine([each.voter.margins(VIEWS[each.view](features)) for each in self.members])
+            margins = np.array([member.voter.margins(VIEWS[member.view](features)) for member in voting])
+            weights = np.array([member.weight for member in voting])
+            votes[present] = np.tanh(weights @ margins / 2) if self.rated else weights @ np.sign(margins)
         return votes
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -114,7 +110,12 @@ class Model:
         ticks, at = Ticks(np.ones((3, CURVATURE.stop), np.float32), np.ones(3)), np.arange(3)
         values, _ = self.smoothing.apply(self.votes(ticks, at), ticks, at)
         settings = [*asdict(self.smoothing).values(), *(member.weight for member in self.members)]
-        if not (self.members and np.isfinite(values).all() and all(0 <= each < math.inf for each in settings)):
+        if not (
+            self.members
+            and all(member.view in VIEWS for member in self.members)
+            and np.isfinite(values).all()
+            and all(0 <= each < math.inf for each in settings)
+        ):
             raise ValueError
 
 

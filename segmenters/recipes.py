@@ -8,6 +8,7 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
 
 from signcam.segmenters.smoothing import Smoothing
+from signcam.trackers.values import Array
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,20 @@ class Recipe:
     seed: int = 0
 
 
-def network(units: int) -> MLPClassifier:
+class SettlingNetwork(MLPClassifier):
+    """Ends with two passes of small steps. Without them, the last few batches shift every score up or down."""
+
+    def fit(self, X: Array, y: Array) -> "SettlingNetwork":
+        settings = self.get_params()
+        super().fit(X, y)
+        self.set_params(warm_start=True, learning_rate_init=self.learning_rate_init / 10, max_iter=2)
+        super().fit(X, y)
+        return self.set_params(**settings)
+
+
+def network(units: int) -> SettlingNetwork:
     """Small, held back hard and stopped early, because a few signers are easily learned by heart."""
-    return MLPClassifier((units,), alpha=1.0, max_iter=6, batch_size=256, learning_rate_init=0.002, random_state=0)
+    return SettlingNetwork((units,), alpha=1.5, max_iter=3, batch_size=512, learning_rate_init=0.004, random_state=0)
 
 
 CLASSIC = Recipe(
@@ -59,7 +71,8 @@ CLASSIC = Recipe(
 )
 DEFAULT = Recipe(
     "default",
-    dict.fromkeys(("handshape", "movement", "placement", "signing"), network(32)),
+    dict.fromkeys(("curvature", "curvature_change"), network(8))
+    | dict.fromkeys(("handshape", "movement", "placement", "signing"), network(32)),
     rated=True,
     smoothing=Smoothing(margin=0.3),
     self_training=SelfTraining(positives=None, negatives=None, confidence=0.4, rounds=2),

@@ -26,6 +26,7 @@ Progress = Callable[[float], None]
 
 LEAST_SPANS = 2
 LEAST_OTHER_S = 2.0
+LATER_DRAWS_SHARE = 0.4
 VALIDATION_SHARE = 4  # one stretch in this many
 # Long recordings are self-trained on in pieces, as if they were clips, and on no more than two hours of them.
 PIECE_S = 30.0
@@ -40,24 +41,28 @@ class Learner:
         self.recipe = recipe
         self._rng = np.random.default_rng(recipe.seed)
         self._validation = plain_examples(validation, recipe.estimators)
-        self._examples = Examples.joined([])
+        self._examples, self._first_frames = Examples.joined([]), 0
 
-    def learn(self, takes: Sequence[Take], share: float = 1.0) -> Model:
-        """Add these frames, with that share of the recipe's draws. Then retrain, and weigh the views again."""
-        members = fit_members(self.recipe.estimators, self._add(takes, share), self._validation)
+    def learn(self, takes: Sequence[Take]) -> Model:
+        """Add these frames, retrain, and weigh the views again."""
+        members = fit_members(self.recipe.estimators, self._add(takes), self._validation)
         return Model(members, self.recipe.rated, self.recipe.smoothing)
 
     def refit(self, model: Model, takes: Sequence[Take]) -> Model:
-        """Add frames that include the validation set, and so retrain without weighing again."""
-        examples, estimators = self._add(takes, 1.0), self.recipe.estimators
+        """Add the validation frames, and retrain. Nothing is then left to weigh the views on, so the weights stay."""
+        examples, estimators = self._add(takes), self.recipe.estimators
         voters = (
             fit_voter(estimators[each.view], examples.rows[each.view], examples.targets) for each in model.members
         )
         return replace(model, members=tuple(replace(member, voter=next(voters)) for member in model.members))
 
-    def _add(self, takes: Sequence[Take], share: float) -> Examples:
+    def _add(self, takes: Sequence[Take]) -> Examples:
         recipe, rng = self.recipe, self._rng
         if recipe.draws:
+            # The first frames get the full number of draws. Later ones get theirs in proportion, up to a limit.
+            frames = sum(np.count_nonzero(take.targets) for take in takes)
+            self._first_frames = self._first_frames or frames
+            share = min(frames / self._first_frames, 1 if not len(self._examples) else LATER_DRAWS_SHARE)
             new = drawn_examples(takes, recipe.estimators, round(recipe.draws * share), rng)
         else:
             new = plain_examples(takes, recipe.estimators)
@@ -76,11 +81,11 @@ def train(clips: Sequence[Clip], recipe: Recipe = DEFAULT, progress: Progress = 
         raise SigncamError("No view beats chance on these labels; check them, or label more fingerspelling.")
     model = first
     progress(1 / (rounds + 2))
-    steps = self_train(first, unlabelled, lambda takes: learner.learn(takes, 1 / rounds), recipe.self_training)
+    steps = self_train(first, unlabelled, learner.learn, recipe.self_training)
     for done, model in enumerate(steps, 2):  # noqa: B007 - the last model is the one that is kept
         progress(done / (rounds + 2))
     if recipe.refit:
-        model = learner.refit(model, labelled)
+        model = learner.refit(model, validation)
     progress(1.0)
     return replace(model, about={"recipe": recipe.name, **describe(clips)})
 

@@ -15,78 +15,81 @@ from signcam.trackers.values import Array
 
 AHEAD_TICKS = 8
 FIVE_FRAMES = np.arange(-2, 3)
-# First and last tick of each window that signals are averaged over: now, next, just past, the second before, and all.
-WINDOWS = np.array([(-2, 2), (3, AHEAD_TICKS), (-8, -3), (-36, -9), (-AHEAD_TICKS, AHEAD_TICKS)])
-NOW, NEXT, PAST, EARLIER, AROUND = range(len(WINDOWS))
+# First and last tick of each window that signals are averaged over: now, next, just past, earlier, and around.
+WINDOWS = np.array([(-2, 2), (3, AHEAD_TICKS), (-8, -3), (-54, -9), (-AHEAD_TICKS, AHEAD_TICKS)])
+NOW, AROUND = 0, 4
 # Changes are taken over two ticks or more: at 15 frames a second, nothing finer is seen.
 LAGS = np.array([-2, -6])
 BEHIND_TICKS = -int(WINDOWS.min() + LAGS.min())
 
+_TURN, _PLACE = measure.TURN.start, measure.PLACE.start
+# The columns of a pose that make up each part whose speed matters.
+PARTS: dict[str, slice | list[int]] = {
+    "shape": measure.SHAPE,
+    "wrist across": [_PLACE],
+    "wrist down": [_PLACE + 1],
+    "knuckle": [_PLACE + 2, _PLACE + 3],
+    **{f"finger {finger}": [finger, finger + 5] for finger in range(5)},
+    "thumb place": slice(14, 22),
+    "layout": measure.LAYOUT,
+    "pointing": slice(_TURN, _TURN + 3),
+    "facing": slice(_TURN + 3, _TURN + 6),
+    "size": measure.SIZE,
+    "other place": measure.OTHER_PLACE,
+    "other shape": measure.OTHER_SHAPE,
+}
+_COLUMNS = np.arange(measure.CURVATURE.start)
+_IN_PART = np.stack([np.isin(_COLUMNS, _COLUMNS[part]) for part in PARTS.values()], 1).astype(np.float32)
+
 
 class Features:
-    """The features of the ticks `at`. Work that several views need is done once."""
+    """The features of the ticks `at`, each as tick × window × signal. Work that several views need is done once."""
 
     def __init__(self, ticks: Ticks, at: Array) -> None:
         self.ticks, self.at = ticks, at
 
     @cached_property
     def poses(self) -> Array:
-        """The mean pose in each window: tick × window × measure."""
         return self._means(self.ticks.poses[:, : measure.OTHER.stop])
 
     @cached_property
     def spreads(self) -> Array:
-        """How far each measure of the dominant hand strays from its mean, over the half second around."""
+        """How far each measure of the dominant hand strays from its mean, in the window around."""
         squares = self._means(np.square(self.ticks.poses[:, : measure.PLACE.stop], dtype=float))[:, AROUND]
         return np.sqrt(np.maximum(squares - self.poses[:, AROUND, : measure.PLACE.stop] ** 2, 0) + 1e-6)
 
     @cached_property
     def speeds(self) -> Array:
-        """How fast each part moves, in each window: tick × window × speed. Roots tame the tracker's jumps."""
-        poses = self.ticks.poses[:, : measure.CURVATURE.start]
-        earlier = poses[self.ticks.around(np.arange(len(poses)), LAGS)]
-        change = poses[:, None] - earlier
-        speeds = np.sqrt(np.square(change) @ _PARTS)
-        speeds[..., -2:] *= np.minimum(poses[:, None, measure.OTHER.start], earlier[..., measure.OTHER.start])[
-            ..., None
-        ]
-        return self._means(np.sqrt(speeds + 1e-3).reshape(len(poses), -1))
+        """How fast each part moves. The root tames the tracker's jumps."""
+        return self._means(np.sqrt(self._moves + 0.01).reshape(len(self.ticks), -1))
 
     @cached_property
-    def _bounds(self) -> Array:
-        return self.ticks.around(self.at, WINDOWS.ravel()).reshape(-1, len(WINDOWS), 2)
+    def letters(self) -> Array:
+        """How much of the time a new letter is forming: the shape changes by more than a tremor as the wrist stays."""
+        shape, across, down = self._moves[..., 0], self._moves[..., 1], self._moves[..., 2]
+        forming = np.minimum(np.maximum(2 * shape - 0.6, 0), 1) * np.exp(-4 * np.hypot(across, down))
+        return np.sqrt(self._means(forming) + 0.003)
+
+    @cached_property
+    def _moves(self) -> Array:
+        """How far each part has moved, for every tick: tick × lag × part."""
+        poses = self.ticks.poses[:, : measure.CURVATURE.start]
+        now, earlier = poses[:, None], poses[self.ticks.around(np.arange(len(poses)), LAGS)]
+        moves = np.sqrt(np.square(now - earlier) @ _IN_PART)
+        moves[..., -2:] *= np.minimum(now[..., measure.OTHER.start, None], earlier[..., measure.OTHER.start, None])
+        return moves
+
+    @cached_property
+    def _averaging(self) -> tuple[Array, Array, Array]:
+        bounds = self.ticks.around(self.at, WINDOWS.ravel()).reshape(-1, len(WINDOWS), 2)
+        first, stop = bounds[..., 0], bounds[..., 1] + 1
+        return first, stop, 1 / (stop - first)[..., None]
 
     def _means(self, signals: Array) -> Array:
         sums = np.zeros((len(signals) + 1, signals.shape[1]))
         np.cumsum(signals, 0, dtype=float, out=sums[1:])
-        first, stop = self._bounds[..., 0], self._bounds[..., 1] + 1
-        return (sums[stop] - sums[first]) / (stop - first)[..., None]
-
-
-def _parts() -> Array:
-    """A matrix that sums the columns of a pose into the parts whose speed matters. The other hand's come last."""
-    place, turn = measure.PLACE.start, measure.TURN.start
-    parts: list[slice | list[int] | int] = [
-        measure.SHAPE,
-        *([finger, finger + 5] for finger in range(5)),
-        slice(14, 22),
-        measure.LAYOUT,
-        slice(turn, turn + 3),
-        slice(turn + 3, turn + 6),
-        place,
-        place + 1,
-        slice(place + 2, place + 4),
-        measure.SIZE,
-        measure.OTHER_PLACE,
-        measure.OTHER_SHAPE,
-    ]
-    matrix = np.zeros((measure.CURVATURE.start, len(parts)), np.float32)
-    for column, part in enumerate(parts):
-        matrix[part, column] = 1
-    return matrix
-
-
-_PARTS = _parts()
+        first, stop, share = self._averaging
+        return (sums[stop] - sums[first]) * share
 
 
 def curvature(features: Features) -> Array:
@@ -100,24 +103,35 @@ def curvature_change(features: Features) -> Array:
     return lengths(five[:, 1:] - five[:, :-1])
 
 
+# Every landmark view is told whether letters are forming. Otherwise two of them would vote for a raised, still fist.
+
+
 def handshape(features: Features) -> Array:
-    """Whether the hand makes letters: its shape and turn, now and on average."""
-    return _flat(features.poses[:, (NOW, AROUND), : measure.TURN.stop])
+    """Whether the shapes are letters: the hand's shape and turn, now and on average."""
+    return _flat(features.letters, _shapes(features))
 
 
 def movement(features: Features) -> Array:
     """A steady wrist under quick fingers."""
-    return _flat(features.speeds, features.spreads)
+    return _flat(features.letters, features.speeds, features.spreads)
 
 
 def placement(features: Features) -> Array:
     """A raised hand beside the head, and an idle other hand."""
-    return _flat(features.poses[:, :, measure.TURN.start :])
+    return _flat(features.letters, _places(features))
 
 
 def signing(features: Features) -> Array:
     """All the landmark features together, for what only their combination shows."""
-    return _flat(handshape(features), movement(features), placement(features))
+    return _flat(features.letters, _shapes(features), features.speeds, features.spreads, _places(features))
+
+
+def _shapes(features: Features) -> Array:
+    return features.poses[:, NOW::AROUND, : measure.TURN.stop]
+
+
+def _places(features: Features) -> Array:
+    return features.poses[:, :, measure.TURN.start :]
 
 
 def _flat(*blocks: Array) -> Array:
