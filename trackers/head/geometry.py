@@ -1,0 +1,65 @@
+"""Moving boxes, and rates that are set in seconds."""
+
+import math
+
+from signcam.trackers.values import Array, Box
+
+TREMBLE, SIZE_TREMBLE = 0.01, 0.05
+STEADY_S, STEADY_SIZE_S = 0.25, 1.0
+
+
+def gain(step_s: float, time_constant_s: float) -> float:
+    """The share of a gap to close in one step. Two half steps close as much as a whole one."""
+    return 1 - math.exp(-step_s / time_constant_s)
+
+
+def size_of(box: Box) -> float:
+    return math.sqrt(box.width * box.height)
+
+
+def moved(box: Box, change: Array | tuple[float, float, float, float]) -> Box:
+    """`change` is right and down in the box's own widths and heights, then the logarithms of its growth."""
+    right, down, wider, taller = map(float, change)
+    centre = box.x + (0.5 + right) * box.width, box.y + (0.5 + down) * box.height
+    return Box.around(centre, box.width * math.exp(wider), box.height * math.exp(taller))
+
+
+def change_between(box: Box, other: Box) -> tuple[float, float, float, float]:
+    """The change that `moved` needs to turn `box` into `other`."""
+    right = (other.x + other.width / 2 - box.x) / box.width - 0.5
+    down = (other.y + other.height / 2 - box.y) / box.height - 0.5
+    return right, down, math.log(other.width / box.width), math.log(other.height / box.height)
+
+
+def grown(box: Box, factor: float) -> Box:
+    return moved(box, (0, 0, math.log(factor), math.log(factor)))
+
+
+def square(box: Box, factor: float = 1) -> Box:
+    side = size_of(box) * factor
+    return Box.around(box.centre, side, side)
+
+
+def apart(box: Box, other: Box) -> float:
+    """The distance between the centres, in sizes of the first box."""
+    return math.hypot(*change_between(box, other)[:2])
+
+
+def share_inside(box: Box, image: Array) -> float:
+    height, width = image.shape[:2]
+    across = max(min(box.x + box.width, width) - max(box.x, 0), 0)
+    down = max(min(box.y + box.height, height) - max(box.y, 0), 0)
+    return across * down / (box.width * box.height)
+
+
+def head_around(face: Box) -> Box:
+    """The box reported for a head that the tracker found itself: cheek to cheek, hairline to chin."""
+    return Box.around((face.x + face.width / 2, face.y + 0.4 * face.height), 0.95 * face.width, 1.2 * face.width)
+
+
+def steadied(shown: Box, box: Box, step_s: float) -> Box:
+    """Follow `box` slowly while it trembles, and at once when it really moves."""
+    right, down, wider, taller = change_between(shown, box)
+    place = gain(step_s * (1 + (math.hypot(right, down) / TREMBLE) ** 2), STEADY_S)
+    size = gain(step_s * (1 + (math.hypot(wider, taller) / SIZE_TREMBLE) ** 2), STEADY_SIZE_S)
+    return moved(shown, (place * right, place * down, size * wider, size * taller))

@@ -1,0 +1,53 @@
+"""Pulls the box toward the outline of a head, which shows from every side."""
+
+import math
+
+import numpy as np
+
+from signcam.trackers.head.descriptors import OUTLINE_PIXELS, OUTLINE_SPAN, outline_features
+from signcam.trackers.head.filters import crop
+from signcam.trackers.head.geometry import change_between, gain, moved, square
+from signcam.trackers.head.model import Perceptron
+from signcam.trackers.values import Array, Box
+
+PLACE_S, SIZE_S = 0.04, 0.09
+SETTLING_S = 0.3
+REFRAME_S = 3.0
+WITH_FACE = 0.2
+TOLERANCE = 1.0
+
+
+def fit_outline(network: Perceptron, image: Array, box: Box) -> tuple[Box, float, float]:
+    """The whole head near the box, the log odds that it is one, and how far to trust the fit, from 0 to 1."""
+    middle = square(box)
+    outputs = network(outline_features(crop(image, square(box, OUTLINE_SPAN), OUTLINE_PIXELS)))
+    odds, error = outputs[4:].clip(-30, 30).tolist()
+    trust = 1 / (1 + math.exp(-odds)) / (1 + (math.exp(error) / TOLERANCE) ** 2)
+    return moved(middle, outputs[:4].clip(-1, 1)), odds, trust
+
+
+class OutlineGuide:
+    """A given box may frame a face, or a head with room to spare, so the guide first learns where the outline lies."""
+
+    def __init__(self, network: Perceptron, image: Array, box: Box) -> None:
+        self._network = network
+        self._framing = np.zeros(4)
+        self._age_s = 0.0
+        self.odds = 0.0
+        for _ in range(4):
+            outline, self.odds, _ = fit_outline(network, image, moved(box, self._framing))
+            if self.odds > 0:
+                self._framing += 0.7 * (change_between(box, outline) - self._framing)
+
+    def correct(self, image: Array, box: Box, step_s: float, face_in_view: bool) -> Box:
+        outline, self.odds, trust = fit_outline(self._network, image, moved(box, self._framing))
+        error = change_between(box, outline) - self._framing
+        self._age_s += step_s
+        if self._age_s < SETTLING_S:
+            self._framing += trust * step_s / (self._age_s + 0.1) * error
+            return box
+        if face_in_view:
+            self._framing += trust * gain(step_s, REFRAME_S) * error
+            trust *= WITH_FACE
+        place, size = gain(step_s * trust, PLACE_S), gain(step_s * trust, SIZE_S)
+        return moved(box, error * (place, place, size, size))

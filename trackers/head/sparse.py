@@ -1,0 +1,116 @@
+"""Follows a head as the paper does: twenty Haar-like responses, a search over windows, and two linear regressions."""
+
+from collections import deque
+
+import cv2
+import numpy as np
+
+from signcam.trackers.head.anchor import Anchor
+from signcam.trackers.head.filters import IntegralImage
+from signcam.trackers.head.geometry import grown, moved, size_of
+from signcam.trackers.head.manifold import squared_distances
+from signcam.trackers.head.model import HeadModel
+from signcam.trackers.head.settings import HeadSettings
+from signcam.trackers.values import Array, Box
+
+MAX_FRAMES = 30
+RIDGE = 1.0
+SEARCH_PIXELS = 320
+_SHIFTS = 0.6 * np.linspace(-1, 1, 17) * (0.3 + 0.7 * np.abs(np.linspace(-1, 1, 17)))  # finer near the last place
+_UNIT = Box(0, 0, 1, 1)
+_NEARBY = np.array([moved(_UNIT, (x, y, zoom, zoom)) for zoom in (0, -0.04, 0.04) for x in _SHIFTS for y in _SHIFTS])
+_MISSES = np.array([_UNIT, *(moved(_UNIT, (x, y, 0, 0)) for x, y in ((-0.6, 0), (0.6, 0), (0, -0.6), (0, 0.6)))])
+
+
+class Views:
+    """A linear regression on each view's ten responses: 1 for a head, -1 for anything else.
+
+    The training set is the model's pictures and the newest frames that co-training let in.
+    """
+
+    def __init__(self, model: HeadModel) -> None:
+        self._model = model
+        self._frames: deque[Array] = deque(maxlen=MAX_FRAMES)
+        self._fit()
+
+    def __call__(self, responses: Array) -> Array:
+        return _split(responses) @ self._weights
+
+    def add(self, head_then_misses: Array) -> None:
+        self._frames.append(head_then_misses)
+        self._fit()
+
+    def _fit(self) -> None:
+        heads = np.vstack([self._model.faces, *(frame[[0] * (len(frame) - 1)] for frame in self._frames)])
+        others = np.vstack([self._model.others, *(frame[1:] for frame in self._frames)])
+        inputs = _split(np.vstack([heads, others]))
+        labels = np.repeat([1.0, -1.0], [len(heads), len(others)])[:, None]
+        self._weights = np.linalg.solve(inputs.mT @ inputs + RIDGE * np.eye(inputs.shape[2]), inputs.mT @ labels)
+
+
+def _split(responses: Array) -> Array:
+    """view × window × (ten responses and a 1)."""
+    return np.pad(np.stack(np.split(responses, 2, axis=1)), ((0, 0), (0, 0), (0, 1)), constant_values=1)
+
+
+class SparseFollower:
+    calm = False
+
+    def __init__(self, model: HeadModel, settings: HeadSettings, image: Array, box: Box) -> None:
+        self._model = model
+        self.views = Views(model)
+        self.anchor = Anchor(model.sparse, settings, IntegralImage(image).responses(model.filters, np.array([box]))[0])
+        self.restart(image, box)
+        self.learn(box, 0, trusted=False)
+
+    def restart(self, image: Array, box: Box) -> None:
+        self._integral = IntegralImage(image)
+        self.anchor.last = self._responses(_MISSES[:1], box)[0]
+        self.anchor.move_to(None)
+        self.certainty, self.pose = np.ones(2), np.zeros(2)
+
+    def locate(self, image: Array, box: Box, step_s: float, learning: bool) -> Box:
+        self._integral = IntegralImage(image)
+        responses = self._responses(_NEARBY, box)
+        best = int(self.anchor.costs(responses, responses).argmin())
+        self.anchor.last = responses[best]
+        self.certainty = self.views(responses[best, None]).ravel()
+        distances, near = self.anchor.to_neighbours(responses[best, None])[0], self.anchor.near
+        self.pose = self.anchor.manifold.blend(near, -distances)
+        self.anchor.move_to(int(near[distances.argmin()]))
+        return Box(*_placed(_NEARBY[best], box).tolist())
+
+    def settle(self, box: Box, step_s: float, framing: Array | None) -> Box:
+        """The window search has minimised the cost already."""
+        return box
+
+    def learn(self, box: Box, step_s: float, trusted: bool) -> None:
+        self.views.add(self._responses(_MISSES, box))
+
+    def _responses(self, windows: Array, box: Box) -> Array:
+        return self._integral.responses(self._model.filters, _placed(windows, box))
+
+
+def _placed(windows: Array, box: Box) -> Array:
+    return windows * [box.width, box.height, box.width, box.height] + [box.x, box.y, 0, 0]
+
+
+def search_windows(model: HeadModel, views: Views, image: Array, like: Box | None, margin: float) -> Box | None:
+    """The paper's search for a new head: of the windows that both views are sure of, the nearest to the manifold."""
+    zoom = min(SEARCH_PIXELS / max(image.shape[:2]), 1)
+    height, width = (max(round(side * zoom), 1) for side in image.shape[:2])
+    integral = IntegralImage(cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA))
+    shape = like or Box(0, 0, 0.95, 1.2)
+    sizes = size_of(like) * zoom * np.array([0.85, 1, 1.18]) if like else min(height, width) * 0.7 * 0.8 ** np.arange(8)
+    grids = []
+    for size in sizes.clip(12):
+        _, _, across, down = grown(shape, size / size_of(shape))
+        x, y = np.meshgrid(np.arange(0, width - across, size / 8), np.arange(0, height - down, size / 8))
+        grids.append(np.c_[x.ravel(), y.ravel(), np.tile((across, down), (x.size, 1))])
+    windows = np.vstack(grids)
+    responses = integral.responses(model.filters, windows)
+    sure = np.flatnonzero(views(responses).min(axis=0)[:, 0] > margin)
+    if not len(sure):
+        return None
+    best = sure[squared_distances(responses[sure], model.sparse.points).min(axis=1).argmin()]
+    return Box(*(windows[best] / zoom).tolist())
