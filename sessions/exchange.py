@@ -39,7 +39,11 @@ def spans_text(
     suggested = suffix != ".vtt" if suggested is None else suggested
     suggestions = session.timeline(model).suggestions() if suggested else []
     if suffix == ".eaf":
-        return to_elan(session.video_path, labels, suggestions, saved_in=saved_in, signer=session.details().signer)
+        download = None if saved_in else session.file_name(".mp4")
+        signer = session.details().signer
+        return to_elan(
+            session.video_path, labels, suggestions, saved_in=saved_in, relative_name=download, signer=signer
+        )
     if suffix == ".csv":
         return to_csv(labels, suggestions)
     unreviewed = gaps(labels, session.details().duration + 1)

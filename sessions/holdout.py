@@ -26,7 +26,7 @@ def deal(labelled: dict[str, Sequence[Stretch]]) -> list[Fold]:
         kinds: dict[Window, bool] = {}
         for part in inside(stretches, windows):
             window = windows[bisect_right(starts, part.start) - 1]
-            kinds[window] = kinds.get(window, False) or part.spelling
+            kinds[window] = bool(kinds.get(window) or part.spelling)
         for window, spelling in sorted(kinds.items()):
             (spelled if spelling else others).append((name, window))
     folds: list[Fold] = [{} for _ in spelled[:FOLDS]]

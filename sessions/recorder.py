@@ -9,7 +9,6 @@ from fractions import Fraction
 
 import av
 
-from signcam.sessions.encoding import CLOCK_HZ
 from signcam.sessions.files import lock, make_folder
 from signcam.sessions.mending import mend
 from signcam.sessions.observations import to_line
@@ -18,6 +17,7 @@ from signcam.sessions.session import Session
 from signcam.sessions.store import SessionStore
 from signcam.trackers.errors import SigncamError
 
+CLOCK_HZ = 90_000
 # Fragments are readable as soon as they are written, and closing turns them into an ordinary MP4 in place.
 MP4_OPTIONS = {
     "movflags": "hybrid_fragmented+frag_keyframe+delay_moov+default_base_moof",

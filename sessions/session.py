@@ -1,6 +1,7 @@
 """One session's folder: the clean video, each frame's results and a person's labels, all on the video's clock."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import asdict, dataclass, fields, replace
@@ -66,6 +67,10 @@ class Session:
         except (TypeError, ValueError):
             raise damaged(self.details_path) from None
 
+    def file_name(self, suffix: str) -> str:
+        """What a download is called: the title, less what a file system forbids."""
+        return (re.sub(r'[\\/:*?"<>|]', "-", self.details().title).strip(". ") or self.id) + suffix
+
     def rename(self, title: str | None = None, signer: str | None = None) -> None:
         names = {key: clean_name(name) for key, name in (("title", title), ("signer", signer)) if name is not None}
         if names.get("title") == "":
@@ -107,7 +112,7 @@ class Session:
     def thumbnail(self) -> Path:
         path = self.folder / ".thumbnail.jpg"
         if not path.exists():
-            with closing(read_frames(self.video_path)) as frames:  # type: ignore[type-var]
+            with closing(read_frames(self.video_path)) as frames:
                 for frame in frames:
                     if frame.time >= 1:  # cameras start dark
                         break

@@ -95,6 +95,8 @@ class Timeline:
         near = np.convolve(self.spelling, [True] * 3)[1:-1]  # the other frames cannot move an edge
         columns = self.times[near].tolist(), self.scores[near].tolist(), self.spelling[near].tolist()
         spans = find_spans(Score(time, score, score, label) for time, score, label in zip(*columns, strict=True))
+        if self.spelling[-1]:
+            spans[-1] = replace(spans[-1], end=float(self.edges[-1]))
         return [Span(round(span.start, 3), round(span.end, 3), round(span.confidence, 3)) for span in spans]
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from signcam.sessions.encoding import writing_video
 from signcam.sessions.exchange import BOX_SUFFIXES, SPAN_SUFFIXES, boxes_text, spans_text
 from signcam.sessions.files import replacing
 from signcam.sessions.models import current_model
@@ -11,6 +10,7 @@ from signcam.sessions.session import Session
 from signcam.sessions.store import SessionStore
 from signcam.sessions.video import Frame, read_frames
 from signcam.stream.overlay import paint, shapes
+from signcam.stream.video_writer import writing_video
 from signcam.trackers.errors import SigncamError
 
 

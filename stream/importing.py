@@ -6,7 +6,6 @@ from pathlib import Path
 
 import av
 
-from signcam.sessions.encoding import writing_video
 from signcam.sessions.exchange import read_labels
 from signcam.sessions.files import make_file, make_folder
 from signcam.sessions.formats.glosses import Reading
@@ -17,6 +16,7 @@ from signcam.sessions.session import MAX_NAME, Session, clean_name
 from signcam.sessions.store import SessionStore
 from signcam.sessions.video import DamagedVideo, Frame, open_video, read_frames
 from signcam.stream.analyzer import Analyzer
+from signcam.stream.video_writer import writing_video
 
 
 @dataclass(frozen=True)
@@ -43,9 +43,9 @@ def import_video(
 ) -> tuple[Session, list[str]]:
     """The new session, and what to tell the user about it. It appears in the store only once it is whole."""
     title, signer = clean_name(job.title or Path(job.name).stem[:MAX_NAME]), clean_name(job.signer)
-    duration = _stated_duration(job)
+    duration, has_sound = _probe(job)
     reading = read_labels(job.labels, job.tier, job.name, duration) if job.labels else Reading([])
-    labels, notes = Labels.of(reading.labels), []
+    labels, notes = Labels.of(reading.labels), ["The session has the picture only, not the sound."] * has_sound
     analyzer = Analyzer(job.model or current_model(store), job.hand)
     with store.workspace() as workspace:
         session = Session(make_folder(workspace / "session"))
@@ -74,9 +74,10 @@ def import_video(
         return Session(session.folder.rename(store.new_folder())), notes
 
 
-def _stated_duration(job: Import) -> float | None:
+def _probe(job: Import) -> tuple[float | None, bool]:
+    """The length that the file states, and whether it has sound."""
     with open_video(job.video, job.upload_name or None) as container:
-        return container.duration / av.time_base if container.duration else None
+        return container.duration / av.time_base if container.duration else None, bool(container.streams.audio)
 
 
 def _notes(reading: Reading, duration: float) -> list[str]:

@@ -1,7 +1,6 @@
 """Small pieces of HTTP that the session and job routes share."""
 
 import json
-import re
 from typing import Any
 from urllib.parse import quote
 
@@ -27,5 +26,4 @@ def refusal(kind: type[web.HTTPError], error: object) -> web.HTTPError:
 
 def attachment(session: Session, suffix: str) -> dict[str, str]:
     """Headers that save a reply under the session's title."""
-    name = re.sub(r'[\\/:*?"<>|]', "-", session.details().title).strip(". ") or session.id
-    return {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name + suffix, safe='')}"}
+    return {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(session.file_name(suffix), safe='')}"}

@@ -135,7 +135,11 @@ def _rival(current: Path | None, fold: Fold, start: Model, clips: list[Clip]) ->
 
 
 def _adapt_without(fold: Fold, start: Model, clips: list[Clip], lessons: Lessons) -> Model | None:
-    rest = [replace(clip, stretches=outside(lessons.get(clip.name, ()), fold.get(clip.name, []))) for clip in clips]
+    rest = []
+    for clip in clips:
+        windows = fold.get(clip.name, [])
+        hidden = (Stretch(start, end, None) for start, end in windows)  # from self-training too
+        rest.append(replace(clip, stretches=(*outside(lessons.get(clip.name, ()), windows), *hidden)))
     try:
         return adapt(start, rest)
     except SigncamError:  # too few labels are left

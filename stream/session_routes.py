@@ -86,7 +86,7 @@ class SessionRoutes:
         return handle
 
     async def video(self, request: web.Request) -> web.FileResponse:
-        return web.FileResponse(await self._with(request, lambda session: session.video_path))
+        return await self._with(request, lambda s: web.FileResponse(s.video_path, headers=attachment(s, ".mp4")))
 
     async def thumbnail(self, request: web.Request) -> web.FileResponse:
         return web.FileResponse(await self._with(request, Session.thumbnail))

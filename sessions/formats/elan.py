@@ -46,10 +46,12 @@ def to_elan(
     suggestions: Iterable[Span] = (),
     *,
     saved_in: Path | None = None,
+    relative_name: str | None = None,
     signer: str = "",
 ) -> str:
     """A document that links `media`, a file or a URL. `saved_in` is the folder that its relative link starts from.
 
+    Where that is unknown, `relative_name` names a copy of the media that may lie beside the document.
     Each suggestion's value is its confidence.
     """
     labels = sorted(labels)
@@ -61,7 +63,7 @@ def to_elan(
     now = datetime.now().astimezone().isoformat(timespec="seconds")
     root = Element("ANNOTATION_DOCUMENT", SCHEMA, AUTHOR="", DATE=now, FORMAT="3.0", VERSION="3.0")
     header = SubElement(root, "HEADER", MEDIA_FILE="", TIME_UNITS="milliseconds")
-    SubElement(header, "MEDIA_DESCRIPTOR", _media_links(media, saved_in))
+    SubElement(header, "MEDIA_DESCRIPTOR", _media_links(media, saved_in, relative_name))
     order, slots, count = SubElement(root, "TIME_ORDER"), [], 0
     for name, spans in tiers.items():
         tier = SubElement(root, "TIER", LINGUISTIC_TYPE_REF="span", PARTICIPANT=signer, TIER_ID=name)
@@ -91,13 +93,15 @@ def _layered(name: str, spans: list[Label]) -> dict[str, list[Label]]:
     return {f"{name} {number}" if number > 1 else name: layer for number, layer in enumerate(layers, 1)}
 
 
-def _media_links(media: Path | str, saved_in: Path | None) -> dict[str, str]:
+def _media_links(media: Path | str, saved_in: Path | None, relative_name: str | None) -> dict[str, str]:
     kind = mimetypes.guess_type(str(media))[0] or ""
     links = {"MIME_TYPE": kind if kind in ("video/mp4", "video/mpeg", "video/quicktime") else "video/*"}
     if isinstance(media, str):
         return {"MEDIA_URL": media, **links}
     media, folder = media.resolve(), (saved_in or media.parent).resolve()
-    relative = Path(os.path.relpath(media, folder) if media.drive == folder.drive else media.name).as_posix()
+    relative = (
+        relative_name or Path(os.path.relpath(media, folder) if media.drive == folder.drive else media.name).as_posix()
+    )
     relative = quote(os.fsencode(relative if relative.startswith("../") else f"./{relative}"))
     return {"MEDIA_URL": media.as_uri(), **links, "RELATIVE_MEDIA_URL": relative}
 

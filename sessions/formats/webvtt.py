@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from signcam.segmenters.values import Span
-from signcam.sessions.formats.glosses import SPELLING, SUGGESTED, Reading, clock_seconds, on_line, read_text
+from signcam.sessions.formats.glosses import CLOCK, SPELLING, SUGGESTED, Reading, clock_seconds, on_line, read_text
 from signcam.sessions.labels import Label
 from signcam.trackers.errors import SigncamError
 
@@ -47,7 +47,7 @@ def read_webvtt(path: Path) -> Reading:
         timings = [index for index, (_, line) in enumerate(block) if "-->" in line]
         if ASIDE.match(block[0][1]) and timings[:1] != [1]:
             continue
-        if not timings and (started or re.match(r"[\d:.,]+\s*\S+\s*\d+:\d", block[-1][1])):
+        if not timings and (started or any(CLOCK.match(line) for _, line in block)):
             raise SigncamError(f"Line {block[0][0]} of {path.name} is not in a cue, which needs `start --> end`.")
         for first, following in zip(timings, [*timings[1:], len(block)], strict=False):
             started = True

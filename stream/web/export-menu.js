@@ -11,10 +11,10 @@ const FORMATS = {
 };
 
 /**
- * @param {{id: string, title: string}} session
+ * @param {{id: string}} session
  * @param {() => Promise<unknown>} [before] Runs first; it rejects to call the export off.
  */
-export function exportMenu({ id, title }, before) {
+export function exportMenu({ id }, before) {
   const summary = make("summary", { className: "button" }, "Export");
   const items = Object.entries(FORMATS).map(([format, name]) => {
     const item = make("button", { value: format }, name, make("span", { className: "muted" }, `.${format}`));
@@ -24,7 +24,7 @@ export function exportMenu({ id, title }, before) {
         .finally(() => (summary.textContent = "Export"));
     return item;
   });
-  const video = make("a", { href: `${sessionPath(id)}/video.mp4`, download: `${title}.mp4` }, "Clean video");
+  const video = make("a", { href: `${sessionPath(id)}/video.mp4`, download: "" }, "Clean video");
   video.append(make("span", { className: "muted" }, ".mp4"));
   const menu = make("details", { className: "menu" }, summary, make("div", { className: "panel" }, ...items, video));
 

@@ -1,0 +1,60 @@
+"""Quick sessions from the real encoder and recorder. Each picture spells out its own frame number in stripes."""
+
+import cv2
+import numpy as np
+
+from signcam.segmenters.values import Score
+from signcam.sessions.recorder import Recorder
+from signcam.sessions.results import Result
+from signcam.sessions.video import Frame
+from signcam.stream.encoder import H264Encoder
+from signcam.trackers.values import Box, Head
+
+BITS = 16
+SIZE = (320, 180)
+HEAD = Box(120, 20, 60, 70)
+
+
+def numbered_picture(number, size=SIZE):
+    stripes = np.array([[255 * (number >> bit & 1) for bit in range(BITS)]], np.uint8)
+    return cv2.cvtColor(cv2.resize(stripes, size, interpolation=cv2.INTER_NEAREST), cv2.COLOR_GRAY2BGR)
+
+
+def number_in(image):
+    row = image[image.shape[0] * 3 // 4]
+    return sum(int(row[round((bit + 0.5) * len(row) / BITS)].mean() > 127) << bit for bit in range(BITS))
+
+
+def number_on_screen(page):
+    """From a screenshot, so it is what a person sees."""
+    shot = page.screenshot(clip=page.locator("video").bounding_box(), type="jpeg")
+    return number_in(cv2.imdecode(np.frombuffer(shot, np.uint8), cv2.IMREAD_COLOR))
+
+
+def uneven_times(count, seed=0):
+    """Rates from 8 to 120 frames a second, and now and then a pause."""
+    random = np.random.default_rng(seed)
+    steps = random.choice([1 / 120, 1 / 60, 1 / 30, 1 / 24, 1 / 8, 0.7], count - 1, p=[0.1, 0.2, 0.4, 0.2, 0.08, 0.02])
+    return [0.0, *np.cumsum(steps).tolist()]
+
+
+def result_at(time, score=-0.9):
+    return Result(0, time, Head(HEAD, 0, 0, 0.9), (), None, Score(time, score, score, score > 0))
+
+
+def feed(recorder, times, scores=(), start=1000.0):
+    """`scores` holds (start, end, score) for the stretches whose score is not -0.9."""
+    encoder = H264Encoder(max(SIZE), crf=23, bits_per_pixel=4)
+    for number, time in enumerate(times):
+        packet = encoder.encode(Frame(numbered_picture(number), start + time))
+        recorder.add_packet(packet.data, packet.time, packet.keyframe)
+        score = next((score for first, last, score in scores if first <= time + 1e-6 < last), -0.9)
+        recorder.add_result(result_at(packet.time, score))
+
+
+def record(store, seconds=2, scores=(), times=None, **details):
+    """A finished session, at 25 frames a second unless `times` says otherwise."""
+    recorder = Recorder(store, *SIZE, **details)
+    feed(recorder, [frame / 25 for frame in range(round(seconds * 25))] if times is None else times, scores)
+    recorder.close()
+    return recorder.session
