@@ -42,10 +42,10 @@ def fit_voter(estimator: Any, rows: Array, targets: Array) -> Voter:
 def balanced_error(margins: Array, targets: Array) -> float:
     """The mean of the two classes' error rates: 0.5 for any guess, however rare fingerspelling is.
 
-    Half a mistake is added to each class, so that a view that makes none gets a large weight, not an infinite one.
+    A view that makes no mistake is charged half of one, so that it gets a large weight, not an infinite one.
     """
     wrong = (margins > 0) != (targets > 0)
-    return float(np.mean([(wrong[kind].sum() + 0.5) / (kind.sum() + 1) for kind in (targets > 0, targets < 0)]))
+    return max(float(wrong[targets > 0].mean() + wrong[targets < 0].mean()) / 2, 0.5 / len(targets))
 
 
 def boosting_weights(errors: Sequence[float]) -> Array:

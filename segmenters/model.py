@@ -94,7 +94,7 @@ class Model:
                 header = json.loads(archive["header"].tobytes())
                 if header["format"] != FORMAT:
                     raise ValueError
-                if header["version"] > FORMAT_VERSION:
+                if header["version"] > FORMAT_VERSION or any(entry["view"] not in VIEWS for entry in header["members"]):
                     raise SigncamError(f"{path} was made by a newer signcam; upgrade signcam to use it.")
                 members = tuple(_member(entry, number, archive) for number, entry in enumerate(header["members"]))
             model = cls(members, bool(header["rated"]), Smoothing(**header["smoothing"]), dict(header["about"]))
@@ -107,15 +107,11 @@ class Model:
 
     def _check(self) -> None:
         """Try the model once, so that arrays of the wrong shape fail now and not in the middle of a video."""
-        ticks, at = Ticks(np.ones((3, CURVATURE.stop), np.float32), np.ones(3)), np.arange(3)
-        values, _ = self.smoothing.apply(self.votes(ticks, at), ticks, at)
+        ticks, at = Ticks(np.ones((3, CURVATURE.stop), np.float32), np.ones(3)), np.arange(2)
+        features = Features(ticks, at)
+        shapes = {member.voter.margins(VIEWS[member.view](features)).shape for member in self.members}
         settings = [*asdict(self.smoothing).values(), *(member.weight for member in self.members)]
-        if not (
-            self.members
-            and all(member.view in VIEWS for member in self.members)
-            and np.isfinite(values).all()
-            and all(0 <= each < math.inf for each in settings)
-        ):
+        if shapes != {at.shape} or not all(0 <= each < math.inf for each in settings):
             raise ValueError
 
 
@@ -123,6 +119,7 @@ _DAMAGE = (
     ValueError,
     LookupError,
     TypeError,
+    AttributeError,
     EOFError,
     OverflowError,
     MemoryError,

@@ -60,7 +60,7 @@ class Learner:
         recipe, rng = self.recipe, self._rng
         if recipe.draws:
             # The first frames get the full number of draws. Later ones get theirs in proportion, up to a limit.
-            frames = sum(np.count_nonzero(take.targets) for take in takes)
+            frames = sum(int(np.count_nonzero(take.targets)) for take in takes)
             self._first_frames = self._first_frames or frames
             share = min(frames / self._first_frames, 1 if not len(self._examples) else LATER_DRAWS_SHARE)
             new = drawn_examples(takes, recipe.estimators, round(recipe.draws * share), rng)

@@ -13,6 +13,7 @@ COLUMNS = ("file", "signer", "label", "start_s", "end_s")
 # Whether each label means fingerspelling; None leaves the time out of training and scoring.
 LABELS = {"fingerspelling": True, "sign": False, "rest": False, "uncertain": None}
 UNLABELLED = "unlabelled"
+OVERLAP_S = 0.1  # edges that were marked by eye may cross by this much
 MAX_BYTES = 100_000_000
 
 
@@ -60,7 +61,20 @@ def read_corpus(path: Path) -> list[Entry]:
             entry.stretches.append(Stretch(start, end, LABELS[label]))
     if not entries:
         raise SigncamError(f"{index} lists no videos; add a row for each labelled span.")
+    for entry in entries.values():
+        _check_overlaps(entry, index)
     return list(entries.values())
+
+
+def _check_overlaps(entry: Entry, index: Path) -> None:
+    reach = {True: 0.0, False: 0.0}
+    for stretch in sorted(entry.stretches, key=lambda stretch: stretch.start):
+        if stretch.spelling is not None:
+            if stretch.start < reach[not stretch.spelling] - OVERLAP_S:
+                raise SigncamError(
+                    f"{entry.name} is labelled in {index} as both fingerspelling and not at {stretch.start:g} s."
+                )
+            reach[stretch.spelling] = max(reach[stretch.spelling], stretch.end)
 
 
 def _rows(index: Path) -> Iterator[tuple[str, dict[str, str]]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
 from signcam.segmenters.clips import Clip
 from signcam.segmenters.metrics import Figures, assess
@@ -10,6 +11,9 @@ from signcam.sessions.corpus import Entry
 from signcam.stream.extraction import extract
 from signcam.stream.workers import Workers
 from signcam.trackers.errors import SigncamError
+
+if TYPE_CHECKING:
+    from signcam.segmenters.recipes import Recipe
 
 
 def load_clips(
@@ -58,10 +62,9 @@ def assess_signers(model_for: Callable[[str], Model], clips: Sequence[Clip]) -> 
         yield signer, assess(model_for(signer), [clip for clip in clips if clip.signer == signer])
 
 
-def unseen_models(clips: Sequence[Clip], recipe: str = "default") -> Callable[[str], Model]:
+def unseen_models(clips: Sequence[Clip], recipe: "Recipe") -> Callable[[str], Model]:
     """For any signer, a model trained on these clips without that signer's, unlabelled ones included."""
-    from signcam.segmenters.recipes import RECIPES  # scikit-learn takes seconds to load, and scoring needs none
-    from signcam.segmenters.training import train
+    from signcam.segmenters.training import train  # scikit-learn takes seconds to load, and scoring needs none
 
     models: dict[str | None, Model] = {}
 
@@ -70,7 +73,7 @@ def unseen_models(clips: Sequence[Clip], recipe: str = "default") -> Callable[[s
         left_out = signer if len(others) < len(clips) else None
         if left_out not in models:
             try:
-                models[left_out] = train(others, RECIPES[recipe])
+                models[left_out] = train(others, recipe)
             except SigncamError as error:
                 raise SigncamError(f"With {signer} left out: {error}") from None
         return models[left_out]

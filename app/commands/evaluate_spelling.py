@@ -51,7 +51,9 @@ def command(
     taught = {entry.name for entry in select(entries, train_on) if unseen}
     clips = follow([each for each in entries if each.name in scored | taught], hand, workers, scheduler, cache_dir)
     lessons, clips = ([clip for clip in clips if clip.name in names] for names in (taught, scored))
-    model_for = unseen_models(lessons, recipe) if unseen else lambda _: model
+    if unseen:
+        from signcam.segmenters.recipes import RECIPES
+    model_for = unseen_models(lessons, RECIPES[recipe]) if unseen else lambda _: model
     with progress_bar() as bar:
         scores = assess_signers(model_for, clips)
         figures = dict(bar.track(scores, len(signers_of(clips)), description="Training" if unseen else "Scoring"))

@@ -1,0 +1,89 @@
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from spelled import demo_clip
+
+from signcam.segmenters.frames import FRAME
+from signcam.segmenters.model import Model
+from signcam.segmenters.recipes import CLASSIC
+from signcam.segmenters.scoring import score_frames
+from signcam.segmenters.training import train
+from signcam.segmenters.voters import Estimator
+from signcam.trackers.errors import SigncamError
+
+VERSION_1 = Path(__file__).with_name("model-version-1.npz")
+
+
+def rewritten(path, arrays=(), **changes):
+    stored = dict(np.load(VERSION_1))
+    header = json.dumps(json.loads(stored["header"].tobytes()) | changes)
+    np.savez(path, **{**stored, "header": np.frombuffer(header.encode(), np.uint8), **dict(arrays)})
+    return path
+
+
+def wandering_frames():
+    frames, times = np.zeros(90, FRAME), np.arange(90) / 24
+    frames["time"], frames["side"], frames["seen"], frames["other"] = times, 1, True, times > 1
+    frames["hands"] = (np.sin(np.arange(126)) + np.sin(np.outer(times, np.arange(126) / 9)) / 5).reshape(-1, 2, 21, 3)
+    frames["curvature"] = np.cos(np.outer(times, np.arange(100) / 20))
+    return frames
+
+
+def test_a_version_1_model_scores_as_it_did_when_it_was_made():
+    """It has every view and both kinds of voter, so this also fails if the definition of a view drifts."""
+    model = Model.load(VERSION_1)
+    values = [score.value for score in score_frames(model, wandering_frames())]
+    assert values == pytest.approx(model.about["expected"], abs=1e-3)
+
+
+@pytest.mark.parametrize("make", [Model.load, lambda: train([demo_clip()], CLASSIC)])
+def test_a_saved_model_scores_the_same(make, tmp_path):
+    model = make()
+    model.save(tmp_path / "no suffix")
+    again = Model.load(tmp_path / "no suffix")
+    assert score_frames(again, demo_clip().frames) == score_frames(model, demo_clip().frames)
+    assert again.about == model.about and [path.name for path in tmp_path.iterdir()] == ["no suffix"]
+
+
+@pytest.mark.parametrize("changes", [{"version": 2}, {"members": [{"view": "elbows", "kind": "network"}]}])
+def test_a_newer_model_asks_for_an_upgrade(changes, tmp_path):
+    with pytest.raises(SigncamError, match="newer signcam"):
+        Model.load(rewritten(tmp_path / "model.npz", **changes))
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"format": "other"},
+        {"members": []},
+        {"smoothing": {"margin": "wide"}},
+        {"arrays": {"0.hidden": np.zeros((3, 3))}},
+        {"arrays": {"0.bias": np.array(np.nan)}},
+        {"arrays": {"0.bias": np.zeros(3)}},
+        {"arrays": {"0.bias": np.array([print], object)}},
+    ],
+)
+def test_a_wrong_model_is_refused_when_it_is_opened(changes, tmp_path):
+    with pytest.raises(SigncamError, match="damaged or is not a signcam model"):
+        Model.load(rewritten(tmp_path / "model.npz", **changes))
+
+
+@given(st.floats(0, 0.99), st.binary(max_size=20))
+def test_a_cut_file_is_refused(tmp_path_factory, share, tail):
+    content, path = VERSION_1.read_bytes(), tmp_path_factory.getbasetemp() / "cut.npz"
+    path.write_bytes(content[: int(len(content) * share)] + tail)
+    with pytest.raises(SigncamError, match="damaged"):
+        Model.load(path)
+
+
+def test_a_voter_that_has_no_arrays_leaves_the_old_file_alone(tmp_path):
+    model, path = Model.load(), tmp_path / "model.npz"
+    path.write_text("old")
+    with pytest.raises(SigncamError, match="cannot be saved"):
+        replace(model, members=(replace(model.members[0], voter=Estimator(None)),)).save(path)
+    assert path.read_text() == "old"

@@ -1,0 +1,102 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.dummy import DummyClassifier
+from sklearn.tree import DecisionTreeClassifier
+from spelled import LABELS, QUICK, demo_clip
+
+from signcam.segmenters.adaptation import adapt
+from signcam.segmenters.augment import Take
+from signcam.segmenters.clips import Stretch
+from signcam.segmenters.metrics import assess, runs_of
+from signcam.segmenters.model import Model
+from signcam.segmenters.recipes import CLASSIC, SelfTraining
+from signcam.segmenters.scoring import score_frames
+from signcam.segmenters.self_training import self_train
+from signcam.segmenters.training import split, train, unlabelled_takes
+from signcam.trackers.errors import SigncamError
+
+
+def labelled(*stretches):
+    return replace(demo_clip(), stretches=stretches)
+
+
+def test_time_outside_the_stretches_is_unlabelled_and_uncertain_time_is_left_out():
+    clip = labelled(Stretch(0, 1, False), Stretch(0.5, 0.667, True), Stretch(2, 3, None))
+    assert runs_of(clip.targets > 0).tolist() == [[15, 20]]
+    assert runs_of(clip.targets < 0).tolist() == [[0, 15], [20, 30]]
+    assert runs_of(clip.unlabelled).tolist() == [[30, 60], [90, 360]]
+
+
+@pytest.mark.parametrize("recipe", [QUICK, CLASSIC], ids=["default", "classic"])
+def test_learns_from_labelled_and_unlabelled_clips(recipe):
+    steps = []
+    model = train([demo_clip(), labelled()], recipe, steps.append)
+    assert assess(model, [demo_clip()]).frame_f1 > 0.7
+    assert sum(member.weight for member in model.members) == pytest.approx(1)
+    assert len(steps) > 2 and steps == sorted(steps) and steps[-1] == 1
+
+
+def test_any_estimator_serves_any_view_and_a_seed_fixes_the_result():
+    recipe = replace(QUICK, estimators={"movement": DecisionTreeClassifier(max_depth=4, random_state=0)}, draws=60)
+    first, second = (assess(train([demo_clip(), labelled()], recipe), [demo_clip()]) for _ in range(2))
+    assert first == second and first.frame_f1 > 0.7
+
+
+@pytest.mark.parametrize(
+    ("stretches", "advice"),
+    [
+        ((), "at least 2 fingerspelled spans .* and at least 2 seconds"),
+        (LABELS[:2], r"at least 2 fingerspelled spans \(found 1\),"),
+        (LABELS[1:], "label at least 2 seconds that are not fingerspelling"),
+    ],
+)
+@pytest.mark.parametrize("learn", [train, lambda clips: adapt(Model.load(), clips)], ids=["train", "adapt"])
+def test_too_few_labels_get_advice(learn, stretches, advice):
+    with pytest.raises(SigncamError, match=advice):
+        learn([labelled(*stretches)])
+
+
+def test_no_useful_view_is_an_error():
+    with pytest.raises(SigncamError, match="No view beats chance"):
+        train([demo_clip()], replace(CLASSIC, estimators={"curvature": DummyClassifier()}))
+
+
+def test_validation_takes_whole_spans_and_shares_no_label_with_training():
+    clip = demo_clip()
+    (training,), (validation,) = split([Take(clip.frames, clip.targets)])
+    assert (training.targets + validation.targets == clip.targets).all()
+    assert not (training.targets * validation.targets).any()
+    assert [runs_of(take.targets > 0).tolist() for take in (training, validation)] == [[[30, 72]], [[198, 252]]]
+
+
+def test_self_training_adds_the_surest_free_frames_of_each_clip_and_retrains_after_each():
+    model, clip, lessons = Model.load(), labelled(Stretch(0, 5, False)), []
+
+    def learn(takes):
+        lessons.append(takes)
+        return model
+
+    assert len(list(self_train(model, unlabelled_takes([clip, clip]), learn, SelfTraining(8, 5)))) == len(lessons) == 2
+    targets, values = lessons[0][0].targets, np.array([score.value for score in score_frames(model, clip.frames)])
+    assert not targets[:150].any()
+    assert sorted(values[targets > 0]) == sorted(values[150:])[-8:]
+    assert sorted(values[targets < 0]) == sorted(values[150:][clip.frames["seen"][150:]])[:5]
+
+
+def test_self_training_invents_no_spelling_in_a_clip_that_has_none():
+    lessons, clip = [], replace(demo_clip(), frames=demo_clip().frames[90:180], stretches=())
+    list(self_train(Model.load(), unlabelled_takes([clip]), lessons.append, SelfTraining()))
+    assert lessons[0][0].targets.sum() == -8 and lessons[0][0].targets.max() == 0
+
+
+def test_adapting_learns_a_signer_whom_the_model_gets_wrong():
+    """This signer's hand hangs low, with its fingers down."""
+    frames = demo_clip().frames.copy()
+    wrists = frames["hands"][:, :, :1]
+    frames["hands"] = (frames["hands"] - wrists) * (1, -1, -1) + wrists + (0.8, 1.0, 0)
+    shipped, clip = Model.load(), replace(demo_clip(), frames=frames)
+    adapted = adapt(shipped, [clip], recipe=QUICK)
+    assert assess(adapted, [clip]).frame_f1 > max(assess(shipped, [clip]).frame_f1 + 0.1, 0.8)
+    assert assess(adapted, [demo_clip()]).frame_f1 > 0.8

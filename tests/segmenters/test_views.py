@@ -1,0 +1,23 @@
+import numpy as np
+import pytest
+from spelled import demo_clip
+
+from signcam.segmenters.ticks import Ticks, to_ticks
+from signcam.segmenters.views import AHEAD_TICKS, BEHIND_TICKS, VIEWS, Features
+
+
+def test_the_papers_views_are_the_middle_curvature_and_its_four_changes():
+    frames = demo_clip().frames
+    features = Features(to_ticks(frames)[0], np.array([50]))
+    changes = np.linalg.norm(np.diff(frames["curvature"][48:53], axis=0), axis=1)
+    assert VIEWS["curvature"](features)[0] == pytest.approx(frames["curvature"][50], abs=1e-3)
+    assert VIEWS["curvature_change"](features)[0] == pytest.approx(changes, abs=1e-3)
+    assert changes.max() > 1
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_a_view_sees_no_further_than_the_segmenter_waits_and_remembers(view):
+    ticks = to_ticks(demo_clip().frames)[0]
+    near = slice(220 - BEHIND_TICKS, 221 + AHEAD_TICKS)
+    cut = Features(Ticks(ticks.poses[near], ticks.sides[near]), np.array([BEHIND_TICKS]))
+    assert VIEWS[view](cut) == pytest.approx(VIEWS[view](Features(ticks, np.array([220]))), abs=1e-4)
