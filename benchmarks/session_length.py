@@ -39,9 +39,11 @@ OPENED = """async () => {
 TIMED_KEY = """async ([key, isStep]) => {
   await new Promise((resolve) => setTimeout(resolve, 60 + 17 * Math.random()));
   const start = performance.now();
-  const shown = isStep && new Promise((resolve) => document.querySelector("video").requestVideoFrameCallback(resolve));
+  const { dataset } = document.querySelector("#stage");
+  const before = dataset.frame;
   dispatchEvent(new KeyboardEvent("keydown", { key }));
-  await (shown || new Promise(requestAnimationFrame));
+  do await new Promise(requestAnimationFrame);
+  while (isStep && dataset.frame === before);
   await new Promise((resolve) => setTimeout(resolve));
   return performance.now() - start;
 }"""
@@ -80,6 +82,8 @@ def measure(browser, server, session):
     timings = {"Open": opens}
     timings["Step forward"] = [page.evaluate(TIMED_KEY, ["ArrowRight", True]) for _ in range(60)]
     timings["Step back"] = [page.evaluate(TIMED_KEY, ["ArrowLeft", True]) for _ in range(30)]
+    jumps = [key for _ in range(5) for key in ("End", "Home")]
+    timings["Jump to the other end"] = [page.evaluate(TIMED_KEY, [key, True]) for key in jumps]
     press(page, "m 3*ArrowRight m")
     for name, view in (("Edit", ""), ("Edit, whole session in view", "f")):
         press(page, view)

@@ -5,6 +5,7 @@ import re
 from array import array
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice, takewhile
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -19,6 +20,7 @@ from signcam.trackers.errors import SigncamError
 from signcam.trackers.values import Array
 
 HOLD_SECONDS = 0.25  # a frame that live analysis skipped shows the result before it, up to this age
+MAX_GROUP_FRAMES = 250
 FRAME = re.compile(rb'"frame": ?(\d+)')
 SCORE = re.compile(rb'"fingerspelling": ?(\{[^}]*\})')
 
@@ -98,6 +100,20 @@ class Timeline:
         if self.spelling[-1]:
             spans[-1] = replace(spans[-1], end=float(self.edges[-1]))
         return [Span(round(span.start, 3), round(span.end, 3), round(span.confidence, 3)) for span in spans]
+
+
+def packets_around(video: Path, time: float) -> tuple[float, list[bytes]]:
+    """The time of the last keyframe up to `time`; then the decoder's settings, and the packets until the next one."""
+    with open_video(video) as container:
+        stream = container.streams.video[0]
+        if stream.codec_context.has_b_frames:
+            raise SigncamError(f"{video} does not store its frames in the order shown.")
+        container.seek(round(time / float(stream.time_base or 1)), stream=stream)
+        packets = container.demux(stream)
+        keyframe = next(packets)
+        following = islice(takewhile(lambda packet: packet.size and not packet.is_keyframe, packets), MAX_GROUP_FRAMES)
+        start = (keyframe.pts or 0) * float(keyframe.time_base or 0)
+        return start, [stream.codec_context.extradata or b"", bytes(keyframe), *map(bytes, following)]
 
 
 def frame_edges(video: Path) -> Array:

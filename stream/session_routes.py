@@ -1,6 +1,7 @@
 """What the sessions page and the labeller ask of the server. File work runs in threads, off the event loop."""
 
 import json
+import re
 from asyncio import to_thread
 from collections.abc import Callable
 from functools import lru_cache
@@ -17,7 +18,7 @@ from signcam.sessions.models import current_model
 from signcam.sessions.results import Record
 from signcam.sessions.session import Session
 from signcam.sessions.store import NoSuchSession, SessionStore
-from signcam.sessions.timeline import Timeline
+from signcam.sessions.timeline import Timeline, packets_around
 from signcam.stream.job_routes import JobRoutes
 from signcam.stream.overlay import shapes
 from signcam.stream.replies import attachment, json_object, refusal
@@ -39,6 +40,7 @@ def add_session_routes(app: web.Application, store: SessionStore, use_model: Cal
             web.get("/api/sessions/{id}/thumbnail.jpg", routes.thumbnail),
             web.get("/api/sessions/{id}/timeline", routes.timeline),
             web.get("/api/sessions/{id}/frames", routes.frames),
+            web.get("/api/sessions/{id}/packets", routes.packets),
             web.get("/api/sessions/{id}/labels", routes.labels),
             web.post("/api/sessions/{id}/edits", routes.edit),
             web.get("/api/sessions/{id}/export.{suffix}", routes.export),
@@ -103,10 +105,7 @@ class SessionRoutes:
 
     async def frames(self, request: web.Request) -> web.Response:
         """The overlays of `count` frames from `first`; null where a frame was not analysed."""
-        try:
-            first, count = max(int(request.query["first"]), 0), min(int(request.query["count"]), MAX_FRAMES)
-        except (KeyError, ValueError):
-            raise SigncamError("Ask for frames by two whole numbers, first and count.") from None
+        first, count = _number(request, "first"), min(_number(request, "count"), MAX_FRAMES)
 
         def draw(session: Session) -> str:
             timeline = self._timeline(session)
@@ -114,6 +113,18 @@ class SessionRoutes:
             return json.dumps([record and _overlay(record) for record in records])
 
         return web.json_response(text=await self._with(request, draw))
+
+    async def packets(self, request: web.Request) -> web.Response:
+        """What the page needs to decode a frame and its neighbours. A header says how the body divides."""
+        frame = _number(request, "frame")
+
+        def read(session: Session) -> web.Response:
+            timeline = self._timeline(session)
+            start, parts = packets_around(session.video_path, timeline.times[min(frame, len(timeline.times) - 1)])
+            layout = {"first": int(timeline.times.searchsorted(start - 1e-6)), "sizes": list(map(len, parts))}
+            return web.Response(body=b"".join(parts), headers={"Packets": json.dumps(layout)})
+
+        return await self._with(request, read)
 
     async def labels(self, request: web.Request) -> web.Response:
         return web.json_response(text=await self._with(request, lambda s: json.dumps(s.labels().to_record())))
@@ -147,6 +158,12 @@ class SessionRoutes:
 
     def _timeline(self, session: Session) -> Timeline:
         return _cached_timeline(session.folder, current_model(self._store), session.results_path.stat().st_mtime_ns)
+
+
+def _number(request: web.Request, name: str) -> int:
+    if not re.fullmatch("[0-9]{1,10}", text := request.query.get(name, "")):
+        raise SigncamError(f"The query needs {name}, a whole number.")
+    return int(text)
 
 
 def _overlay(record: Record) -> Record:

@@ -47,6 +47,7 @@ def seek_and_label(page, session, random):
     """Go somewhere by a click, steps or a pause, and label that one frame. Gives the frame shown and those labelled."""
     page.mouse.click(*on_timeline(page, random.uniform(0.01, 0.99), "whole"))
     way = random.choice(["", "", "ArrowLeft", "3*ArrowRight", "Shift+ArrowLeft", "Space"])
+    page.wait_for_timeout(random.choice([0, 300]))  # before and after the pictures nearby are decoded
     press(page, way)
     if way == "Space":
         page.wait_for_timeout(random.uniform(50, 300))

@@ -45,7 +45,8 @@ export class Picture {
   paint() {
     const { context } = wipe(this.#canvas);
     context.resetTransform();
-    const { shown } = this.#editor.player;
+    const { shown, still } = this.#editor.player;
+    if (still) context.drawImage(still, 0, 0, this.#canvas.width, this.#canvas.height);
     const [overlay, box] = [this.#overlay(shown), this.#draft ?? this.#keyframe(shown)?.box];
     const layers = {
       ...(this.correcting ? { head: overlay?.layers.head ?? [] } : this.showShapes ? overlay?.layers : {}),
@@ -99,7 +100,7 @@ export class Picture {
     Object.assign(context, { fillStyle: "#000", strokeStyle: "#000", lineWidth: 4 }).stroke();
     context.fill();
     context.clip();
-    context.drawImage(this.#video, x, y, side, side, left, top, size, size);
+    context.drawImage(this.#editor.player.still ?? this.#video, x, y, side, side, left, top, size, size);
     context.restore();
   }
 

@@ -8,6 +8,7 @@ import { Marks } from "./label-marks.js";
 import { Picture } from "./label-picture.js";
 import { Player } from "./label-player.js";
 import { Saver } from "./label-saver.js";
+import { Stills } from "./label-stills.js";
 import { Timeline } from "./label-timeline.js";
 import { say } from "./live-dom.js";
 import { api, clock, find, request, sessionPath, toast } from "./session-api.js";
@@ -75,6 +76,7 @@ function showPlace(editor) {
       : (confirmed(here) && here.text) || kindOf(here).name,
   );
   find("#stage").dataset.kind = editor.markedFrom !== null ? "suggested" : kindOf(here).kind;
+  find("#stage").dataset.frame = `${player.shown}`;
   find("#selection").dataset.kind = kindOf(target).kind;
   say("kind", target ? kindOf(target).name : "Nothing selected");
   const length = target ? frames.after(target.end) - frames.after(target.start) : 0;
@@ -119,7 +121,7 @@ async function open() {
     saver.open(),
   ]);
   const frames = new Frames(packed);
-  const player = new Player(video, frames);
+  const player = new Player(video, frames, new Stills(path, frames.count));
   const suggestions = session.suggestions.map((/** @type {number[]} */ [start, end, confidence]) => ({
     start,
     end,
@@ -165,7 +167,7 @@ async function open() {
   /** @param {number} steps */
   function changeSpeed(steps) {
     speed.selectedIndex = Math.max(0, Math.min(speed.selectedIndex + steps, speed.length - 1));
-    video.playbackRate = Number(speed.value);
+    video.playbackRate = video.defaultPlaybackRate = Number(speed.value);
   }
 
   addEventListener("keydown", (event) => {

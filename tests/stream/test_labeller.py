@@ -57,6 +57,21 @@ def test_the_frame_shown_is_the_frame_labelled(page, server, store):
         assert labelled == [shown]
 
 
+def test_steps_are_painted_from_decoded_pictures_without_the_video(tab):
+    tab.evaluate("document.querySelector('video').style.opacity = 0")
+    for keys, frame in (("3*Shift+ArrowRight", 30), ("6*ArrowLeft", 24), ("End", 124)):
+        press(tab, keys)
+        wait_for(lambda frame=frame: press(tab, "v") or number_on_screen(tab) == frame)
+
+
+def test_steps_are_exact_in_a_browser_with_no_decoder_for_pages(page, server, session):
+    page.add_init_script("delete window.VideoDecoder")
+    open_labeller(page, server, session.id)
+    press(page, "3*Shift+ArrowRight 6*ArrowLeft")
+    page.evaluate(STILL)
+    assert number_on_screen(page) == 24
+
+
 def test_reviewing_by_keyboard(tab, session):
     text = "<img src=x onerror=fail()> =1+1"
     assert spans(tab, session) == []

@@ -68,6 +68,7 @@ async def test_an_id_in_a_url_stays_inside_the_folder(client, store, tmp_path):
         ("POST", "/api/sessions/ID/edits", '{"id": 1, "add": 5}'),
         ("PATCH", "/api/sessions/ID", '{"title": 5}'),
         ("GET", "/api/sessions/ID/frames?first=x", None),
+        ("GET", "/api/sessions/ID/packets?frame=-1", None),
         ("GET", "/api/sessions/ID/export.doc", None),
         ("POST", "/api/exports", '{"session": "ID", "format": "/../x"}'),
         ("POST", "/api/imports", '{"video": "video.mp4"}'),
