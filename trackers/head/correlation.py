@@ -91,7 +91,7 @@ class CorrelationFilter:
         covered = grown(box, CELLS / self._layout.box_cells)
         patch = crop(image, covered, CELLS * self._layout.cell_pixels)
         maps = dense_maps(patch, CELLS)
-        colours = (cv2.resize(patch, (CELLS, CELLS)) >> 4) @ np.array([256, 16, 1])
+        colours = (cv2.resize(patch, (CELLS, CELLS)) // 16) @ np.array([256, 16, 1])
         own, other = self._histograms.take(colours, axis=1)
         channels = maps[_MAP_OF_CHANNEL]
         channels[_LIKELIHOOD] = own / (own + other + 1e-3)

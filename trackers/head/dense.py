@@ -51,20 +51,20 @@ class DenseFollower:
         self._descriptor = self.anchor.last = describe(
             self._head_sighting.maps, self._head_sighting.covered, np.array([box])
         )[0]
-        self._velocity, self._sureness = np.zeros(2), 1.0
+        self._velocity, self.sureness = np.zeros(2), 1.0
         self._usual = np.full(2, 0.8)
         self._since_bust_s = self._since_view_s = 0.0
         self.certainty, self.likeness, self.bust_response = np.ones(2), 1.0, 1.0
 
     @property
     def calm(self) -> bool:
-        return self._sureness > CALM
+        return self.sureness > CALM
 
     def locate(self, image: Array, box: Box, step_s: float, learning: bool) -> Box:
         """Where the head has moved. The shoulders are looked at only if the head is hard to see, or to learn them."""
         self._since_bust_s += step_s
         self._since_view_s += step_s
-        shift = (self._velocity * MOMENTUM * step_s).clip(-1, 1)
+        shift = (self._velocity * MOMENTUM * min(step_s, 0.15)).clip(-1, 1)
         expected = moved(box, (shift[0], shift[1], 0, 0))
         self._bust_sighting = None
         calm = self.calm and not (learning and self._since_bust_s > BUST_EVERY_S)
@@ -74,8 +74,8 @@ class DenseFollower:
             found, heights = self._find_head(image, self._find_bust(image, expected))
         self.certainty = heights / self._usual
         self._heights = heights
-        self._sureness = min(max(float(self.certainty.sum()) / 2, 0), 1)
-        self._velocity = np.array(change_between(box, found)[:2]) * (self._sureness / step_s)
+        self.sureness = min(max(float(self.certainty.sum()) / 2, 0), 1)
+        self._velocity = np.array(change_between(box, found)[:2]) * (self.sureness / step_s)
         return found
 
     def learn(self, box: Box, step_s: float, trusted: bool) -> None:
@@ -130,7 +130,7 @@ class DenseFollower:
             vertex(fits[1 + 2 * axis], fits[0], fits[2 + 2 * axis]) * gain(step_s, time)
             for axis, time in enumerate(SETTLE_S)
         ]
-        return moved(box, PROBE * self._sureness * (steps @ _AXES))
+        return moved(box, PROBE * self.sureness * (steps @ _AXES))
 
 
 def _peak(responses: Array, layout: Layout, hint: Array | float) -> tuple[float, float, Array]:

@@ -57,7 +57,7 @@ def pose_features(image: Array, head: Box, face: Detection | None) -> Array:
 
 
 def outline_features(patch: Array) -> Array:
-    """Edges without their sign, and how far each cell's colour is from the middle's: hair and walls come in any shade."""
+    """Edges without their sign, and how far each colour is from the middle's: hair and walls come in any shade."""
     maps = dense_maps(patch, 14)
     edges, colour = maps[0:EDGE_MAPS:2] + maps[1:EDGE_MAPS:2], maps[EDGE_MAPS:]
     unlike = 2 * np.sqrt(((colour - colour[:, 5:9, 5:9].mean(axis=(1, 2), keepdims=True)) ** 2).sum(axis=0))

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from signcam.trackers.detector import FAR_FACES, NEAR_FACES, Detection, Detector
-from signcam.trackers.head.geometry import apart, change_between, gain, head_around, moved, size_of
+from signcam.trackers.head.geometry import apart, change_between, gain, head_around, moved, size_of, unmoved
 from signcam.trackers.network import Patch
 from signcam.trackers.values import Array, Box
 
@@ -17,6 +17,11 @@ FRAMING_LOOKS = 3
 PLACE_S, SIZE_S = 0.35, 0.35
 ROLL = 0.7
 SNAP = 0.35
+
+
+def patch_around(box: Box, sizes: float, roll_rad: float = 0.0) -> Patch:
+    x, y = box.centre
+    return Patch(x, y, sizes * size_of(box), roll_rad)
 
 
 class Faces:
@@ -30,7 +35,7 @@ class Faces:
 
     def at(self, image: Array, head: Box, roll_rad: float = 0.0) -> Detection | None:
         """The nearest face that is about the size of this head."""
-        faces = self._near.find(image, Patch(*head.centre, SPAN * size_of(head), roll_rad))
+        faces = self._near.find(image, patch_around(head, SPAN, roll_rad))
         heads = {face: head_around(face.box) for face in faces}
         near = [
             face
@@ -63,11 +68,8 @@ class FaceGuide:
     def usual_box(self, box: Box) -> Box:
         return box if self.framing is None else moved(box, self.framing)
 
-    def box_for(self, face: Detection) -> Box:
-        usual = head_around(face.box)
-        if self.framing is None:
-            return usual
-        return moved(usual, change_between(moved(usual, self.framing), usual))
+    def box_for(self, usual: Box) -> Box:
+        return usual if self.framing is None else unmoved(usual, self.framing)
 
     def correct(self, box: Box, face: Detection | None, step_s: float) -> Box:
         if face is None or face.score < CLEAR_SCORE:
@@ -80,7 +82,7 @@ class FaceGuide:
             seen = np.array(change_between(box, head_around(face.box)))
             self.framing = seen if self.framing is None else self.framing + (seen - self.framing) / self._looks
             return box
-        target = self.box_for(face)
+        target = self.box_for(head_around(face.box))
         right, down, wider, taller = change_between(box, target)
         trust = min((face.score - CLEAR_SCORE) / 0.2, 1)
         place = trust * (0.7 if apart(box, target) > SNAP else gain(step_s, PLACE_S))

@@ -1,6 +1,7 @@
 """Moving boxes, and rates that are set in seconds."""
 
 import math
+from collections.abc import Iterable
 
 from signcam.trackers.values import Array, Box
 
@@ -17,11 +18,16 @@ def size_of(box: Box) -> float:
     return math.sqrt(box.width * box.height)
 
 
-def moved(box: Box, change: Array | tuple[float, float, float, float]) -> Box:
+def moved(box: Box, change: Iterable[float]) -> Box:
     """`change` is right and down in the box's own widths and heights, then the logarithms of its growth."""
     right, down, wider, taller = map(float, change)
     centre = box.x + (0.5 + right) * box.width, box.y + (0.5 + down) * box.height
     return Box.around(centre, box.width * math.exp(wider), box.height * math.exp(taller))
+
+
+def unmoved(box: Box, change: Array) -> Box:
+    """The box that `change` would turn into this one."""
+    return moved(box, change_between(moved(box, change), box))
 
 
 def change_between(box: Box, other: Box) -> tuple[float, float, float, float]:

@@ -6,15 +6,20 @@ import numpy as np
 
 from signcam.trackers.head.descriptors import OUTLINE_PIXELS, OUTLINE_SPAN, outline_features
 from signcam.trackers.head.filters import crop
-from signcam.trackers.head.geometry import change_between, gain, moved, square
+from signcam.trackers.head.geometry import change_between, gain, grown, moved, square, unmoved
 from signcam.trackers.head.model import Perceptron
 from signcam.trackers.values import Array, Box
 
 PLACE_S, SIZE_S = 0.04, 0.09
 SETTLING_S = 0.3
 REFRAME_S = 3.0
+RECORD_S = 0.6
+USUAL_OUTLINE = np.array([0, -0.12, 0.25, 0.17])  # from the tracker's own box to the outline, hair included
 WITH_FACE = 0.2
 TOLERANCE = 1.0
+CLEAR_ODDS, CLEAR_TRUST = 6.0, 0.7
+SEARCH_ZOOM = 0.8
+_RING = [(0, 0), *(0.9 * np.array([math.sin(turn), math.cos(turn)]) for turn in np.arange(6) * math.pi / 3)]
 
 
 def fit_outline(network: Perceptron, image: Array, box: Box) -> tuple[Box, float, float]:
@@ -26,6 +31,15 @@ def fit_outline(network: Perceptron, image: Array, box: Box) -> tuple[Box, float
     return moved(middle, outputs[:4].clip(-1, 1)), odds, trust
 
 
+def search_outline(network: Perceptron, image: Array, box: Box) -> Box | None:
+    """The clearest head within about a size of the box, if any is beyond doubt."""
+    fits = [fit_outline(network, image, moved(square(box), (right, down, 0, 0))) for right, down in _RING]
+    outline, odds, trust = max(fits, key=lambda fit: fit[1])
+    for _ in range(2):
+        outline, odds, trust = fit_outline(network, image, outline)
+    return outline if odds > CLEAR_ODDS and trust > CLEAR_TRUST else None
+
+
 class OutlineGuide:
     """A given box may frame a face, or a head with room to spare, so the guide first learns where the outline lies."""
 
@@ -33,7 +47,7 @@ class OutlineGuide:
         self._network = network
         self._framing = np.zeros(4)
         self._age_s = 0.0
-        self.odds = 0.0
+        self.odds, self.record = 0.0, 0.5
         for _ in range(4):
             outline, self.odds, _ = fit_outline(network, image, moved(box, self._framing))
             if self.odds > 0:
@@ -43,6 +57,7 @@ class OutlineGuide:
         outline, self.odds, trust = fit_outline(self._network, image, moved(box, self._framing))
         error = change_between(box, outline) - self._framing
         self._age_s += step_s
+        self.record += gain(step_s, RECORD_S) * (math.tanh(self.odds / 4) - self.record)
         if self._age_s < SETTLING_S:
             self._framing += trust * step_s / (self._age_s + 0.1) * error
             return box
@@ -51,3 +66,8 @@ class OutlineGuide:
             trust *= WITH_FACE
         place, size = gain(step_s * trust, PLACE_S), gain(step_s * trust, SIZE_S)
         return moved(box, error * (place, place, size, size))
+
+    def search(self, image: Array, box: Box) -> Box | None:
+        """The box for a clear head nearby, when the box has slipped too far off its head to be pulled back."""
+        outline = search_outline(self._network, image, grown(moved(box, self._framing), SEARCH_ZOOM))
+        return outline and unmoved(outline, self._framing)

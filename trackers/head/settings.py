@@ -28,7 +28,7 @@ class HeadSettings:
     manifold_weight: float = 0.2
     personal_weight: float = 0.5
     radius_steps: int = 4
-    margin: float = 0.25
+    margin: float = 0.2
     cotraining: bool = True
     outline: bool = True
     detector: bool = True

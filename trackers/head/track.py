@@ -19,15 +19,19 @@ from signcam.trackers.values import Array, Box
 FACE_FRESH_S = 0.45
 CALM_STUDY_S, BUSY_STUDY_S = 0.08, 0.0
 HURRY_S = 1.0
+SLIPPED_ODDS, SLIPPED_CONFIDENCE, SLIPPED_S = 2.0, 0.5, 1.0
 POSE_S = 0.06
 CONFIDENCE_S = 0.08
 ASPECT_S = 1.6
 MIN_PIXELS = 6
 AGREES = 0.35
-LEARN_ABOVE = 0.1
+LEARN_ABSENT_S = 0.2
+HOPELESS, LIKELY = 0.08, 0.5
+DOUBT_S = 1.0
+GIVE_UP_S = 1.5
 OUTSIDE_NEIGHBOURHOOD = -3.0  # log weight: a pose beyond the neighbourhood needs twenty times the evidence
 # A logistic regression on `Track.evidence` for whether the box is on the head; benchmarks/head_confidence.py fits it.
-CONFIDENCE_WEIGHTS = np.array([-5.5, 2.0, 6.0, 2.0, 2.0, 3.0])
+CONFIDENCE_WEIGHTS = np.array([-4.2, 0.5, 4.1, 1.5, 1.7, 1.7, 3.5])
 
 
 class Track:
@@ -42,8 +46,13 @@ class Track:
         self._outline = OutlineGuide(model.outline, image, box) if settings.outline else None
         self.face_guide = FaceGuide(usual_framing)
         self.person = Person()
+        self._clear_looks = 0
         self._aspect = box.width / box.height
         self._begin(image, box)
+
+    @property
+    def proven(self) -> bool:
+        return self._clear_looks >= 3 or not self._settings.detector
 
     def jump(self, image: Array, box: Box) -> None:
         """Go on from where a search found the head."""
@@ -52,15 +61,19 @@ class Track:
 
     def _begin(self, image: Array, box: Box) -> None:
         self.box, self.shown, self.confidence = box, box, 0.95
-        self.since_face_s = self.since_known_s = math.inf
+        self.absent_s = self._doubt_s = 0.0
+        self.since_face_s, self.since_known_s = 0.0 if self._usual_framing else math.inf, math.inf
         self.recognition = -math.inf
-        self._since_look_s = self._since_study_s = self._face_score = 0.0
+        self._since_clear_s = self._since_ring_s = self._since_look_s = self._since_study_s = self._face_score = 0.0
         self.follower.anchor.move_to(None)
         self._look(image, first=True)
         self.pose = self._seen_pose
 
     def follow(self, image: Array, step_s: float) -> None:
         """Every frame is searched. The dearer steps run at rates set in seconds, and less often while all is calm."""
+        if self.absent_s > GIVE_UP_S:
+            self.absent_s += step_s
+            return
         self.since_face_s += step_s
         self.since_known_s += step_s
         self._since_look_s += step_s
@@ -75,6 +88,9 @@ class Track:
         seen_pose = self.follower.pose if isinstance(self.follower, SparseFollower) else self._seen_pose
         self.pose = self.pose + gain(step_s, POSE_S) * (seen_pose - self.pose)
         self.confidence += gain(step_s, CONFIDENCE_S) * (self._belief(image) - self.confidence)
+        self._doubt_s = 0.0 if self.confidence > LIKELY else self._doubt_s + step_s
+        absent = self.confidence < (LIKELY if self.absent_s or self._doubt_s > DOUBT_S else HOPELESS)
+        self.absent_s = self.absent_s + step_s if absent else 0.0
 
     def _study(self, image: Array) -> None:
         """Correct the box with the anchor, the outline and the detector, and then learn from it."""
@@ -87,12 +103,27 @@ class Track:
             self.box = self._outline.correct(
                 image, self.box, self._since_look_s if face_in_view else step_s, face_in_view
             )
+        if self._outline and not face_in_view:
+            self._search_outline(self._outline, image, step_s)
         if looking:
             self._look(image)
         # Co-training: a frame that either view is sure of teaches both.
-        if settings.cotraining and follower.certainty.max() > settings.margin and self.confidence > LEARN_ABOVE:
+        if settings.cotraining and follower.certainty.max() > settings.margin and self.absent_s < LEARN_ABSENT_S:
             faceless = self.face_guide.framing is None or not settings.detector
             follower.learn(self.box, step_s, self.confidence > 0.8 and (faceless or self.since_known_s == 0))
+
+    def _search_outline(self, guide: OutlineGuide, image: Array, step_s: float) -> None:
+        """Only for a head that was here a moment ago: after longer, a round thing nearby is as likely a lamp."""
+        self._since_clear_s = (
+            0.0 if self.confidence > 0.5 and guide.odds > SLIPPED_ODDS else self._since_clear_s + step_s
+        )
+        self._since_ring_s += step_s
+        slipped = guide.odds < SLIPPED_ODDS and self.confidence < SLIPPED_CONFIDENCE and self._since_clear_s < SLIPPED_S
+        if slipped and self._since_ring_s > 0.09:
+            self._since_ring_s = 0.0
+            if box := guide.search(image, self.box):
+                self.box = box
+                self.follower.restart(image, box)
 
     def _hurried(self) -> bool:
         return self.face_guide.learning or (not self.follower.calm and self.since_face_s < HURRY_S)
@@ -132,6 +163,7 @@ class Track:
         elif not agrees or self.follower.certainty.max() < 0.6:
             return None
         self.since_face_s, self._face_score = 0.0, face.score
+        self._clear_looks += 1
         return face
 
     def _keep_in_bounds(self, image: Array, step_s: float) -> None:
@@ -147,11 +179,10 @@ class Track:
         self.box = Box.around(centre, box.width * stretch, box.height / stretch)
 
     def evidence(self, follower: DenseFollower) -> Array:
-        outline = math.tanh(self._outline.odds / 8) if self._outline else 0.5
+        """The filters can learn a wall as well as a head, so the anchor, the outline and the detector weigh in too."""
+        outline = (math.tanh(self._outline.odds / 8), self._outline.record) if self._outline else (0.5, 0.5)
         face = self._face_score * math.exp(-self.since_face_s / FACE_FRESH_S)
-        return np.array(
-            [1, min(follower.certainty.mean(), 1), follower.likeness, min(follower.bust_response, 1), outline, face]
-        )
+        return np.array([1, follower.sureness, follower.likeness, min(follower.bust_response, 1), *outline, face])
 
     def _belief(self, image: Array) -> float:
         if isinstance(self.follower, SparseFollower):

@@ -15,7 +15,7 @@ from signcam.trackers.values import Array
 SEEDS = 100
 
 
-def build_model(pictures: list[PosePicture], pose_scenes: int = 100_000, outline_scenes: int = 300_000) -> HeadModel:
+def build_model(pictures: list[PosePicture], pose_scenes: int = 100_000, outline_scenes: int = 400_000) -> HeadModel:
     """The same pictures always give the same model."""
     random = np.random.default_rng(0)
     clutter = Clutter(random, sheets=min(300, outline_scenes // 100))

@@ -10,8 +10,8 @@ import numpy as np
 
 from signcam.trackers.detector import NEAR_FACES, Detection, Detector
 from signcam.trackers.errors import SigncamError
-from signcam.trackers.head.geometry import apart, head_around, size_of, square
-from signcam.trackers.network import Patch
+from signcam.trackers.head.faces import patch_around
+from signcam.trackers.head.geometry import apart, head_around, square
 from signcam.trackers.values import Array, Box
 
 LABELLED_TO_DETECTED = 1.26  # the set's boxes are tighter than the detector's
@@ -41,7 +41,7 @@ def read_pictures(folder: Path) -> list[PosePicture]:
                 if image is None:
                     raise ValueError(f"{row['file']} is not a picture")
                 box = Box(*(float(row[name]) for name in "xywh"))
-                faces = detector.find(image, Patch(*box.centre, 3.4 * size_of(box)))
+                faces = detector.find(image, patch_around(box, 3.4))
                 face = faces[0] if faces and apart(box, faces[0].box) < 0.7 else None
                 pictures.append(
                     PosePicture(image, int(row["person"]), (float(row["pan"]), float(row["tilt"])), box, face)

@@ -64,7 +64,7 @@ def _upright_filters() -> Array:
 
 
 def _best(filters: Array, faces: list[Array], others: list[Array]) -> Array:
-    """The filters that best part faces from the rest, by Fisher's ratio, passing over those that overlap a better one."""
+    """The filters that best part faces from the rest, by Fisher's ratio, less those that overlap a better one."""
     positive, negative = responses_of(faces, filters), responses_of(others, filters)
     ratios = (positive.mean(axis=0) - negative.mean(axis=0)) ** 2 / (positive.var(axis=0) + negative.var(axis=0))
     corners = filters[..., :2].min(axis=1)

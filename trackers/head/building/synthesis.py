@@ -34,7 +34,7 @@ class Clutter:
         random = self._random
         base, contrast, colourfulness = random.uniform([30, 5, 0], [225, 80, 35])
         sheet = np.full((CLUTTER_PIXELS, CLUTTER_PIXELS, 3), base, np.uint8)
-        tint = base + random.normal(0, 15, 3)
+        tint = base + random.normal(0, random.choice([10, 15, 45]), 3)
         for _ in range(random.choice([15, 60, 250, 900])):
             colour = (tint + random.normal(0, contrast) + random.normal(0, colourfulness, 3)).clip(0, 255).tolist()
             centre, axes = random.uniform(0, CLUTTER_PIXELS, 2).tolist(), np.exp(random.uniform(0.5, 4.3, 2))
@@ -124,7 +124,13 @@ def outline_scene(cutout: Cutout, clutter: Clutter, random: Generator, present: 
         mask = oval if random.random() < 0.5 else mask
     if not present and random.random() < 0.3:
         scene, mask = clutter.patch(pixels), np.zeros_like(mask)
-    return finished(head, mask, scene, clutter, random), np.r_[offset, np.log(extent / unit)]
+    scene = finished(head, mask, scene, clutter, random)
+    if random.random() < 0.15:  # the picture ends here, and a crop repeats its last row or column
+        turned, edge = np.rot90(scene, random.choice([0, 0, 1, 3])), random.integers(5, pixels * 0.45)
+        turned[:edge] = turned[edge]
+    if random.random() < 0.15:  # a fast move
+        scene = cv2.blur(scene, (5, 1) if random.random() < 0.5 else (1, 5))
+    return scene, np.r_[offset, np.log(extent / unit)]
 
 
 def _ellipse(pixels: int, centre: Array, axes: Array, degrees: float) -> Array:
