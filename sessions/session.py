@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import asdict, dataclass, fields, replace
@@ -19,6 +20,7 @@ from signcam.sessions.video import read_frames
 from signcam.trackers.errors import SigncamError
 
 MAX_NAME = 200
+RECORDING_SECONDS = 3  # an unfinished video that grew this recently is listed as being recorded
 THUMBNAIL_WIDTH = 480
 
 
@@ -125,9 +127,12 @@ class Session:
     def summary(self) -> dict[str, Any]:
         """A row for a list. A session that cannot be read has a row too, with a `problem`."""
         row = {"id": self.id, **asdict(Details(self.id, 0, 0)), "labelled": 0.0, "spans": 0, "problem": None}
+        row["recording"] = False
         try:
             details = self.details()
             row |= asdict(details)
+            idle_seconds = time.time() - self.video_path.stat().st_mtime
+            row["recording"] = not details.complete and idle_seconds < RECORDING_SECONDS
             spans = self.labels().spans
         except (SigncamError, OSError) as error:
             return row | {"problem": str(error)}

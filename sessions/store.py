@@ -58,7 +58,7 @@ class SessionStore:
         for session in self.sessions():
             try:
                 if not session.details().complete:
-                    with if_free(session.recording_lock_path) as free:
+                    with _turn(session) as free:
                         if free and not session.details().complete and mend(session):
                             mended.append(session.id)
             except (ValueError, OSError) as error:
@@ -122,8 +122,15 @@ def _find(parent: Path, session_id: str) -> Session:
 
 
 @contextmanager
+def _turn(session: Session) -> Iterator[bool]:
+    """Waits for anyone who is mending the session; then true, unless it is being recorded."""
+    with lock(session.folder / ".mending.lock"), if_free(session.recording_lock_path) as free:
+        yield free
+
+
+@contextmanager
 def _idle(session: Session) -> Iterator[None]:
-    with if_free(session.recording_lock_path) as free:
+    with _turn(session) as free:
         if not free:
             raise SigncamError(f"Session {session.id} is still being recorded.")
         yield

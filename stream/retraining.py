@@ -92,8 +92,8 @@ def _gather(store: SessionStore) -> tuple[list[Session], Lessons, list[str]]:
     for listed in store.sessions():
         try:
             session = store.finished(listed.id)
-            duration, spans = session.details().duration, session.labels().spans
-        except SigncamError as error:
+            duration, spans = float(session.timeline().edges[-1]), session.labels().spans
+        except (SigncamError, OSError) as error:
             notes.append(f"Left out: {error}")
             continue
         sessions.append(session)

@@ -154,7 +154,7 @@ class SessionRoutes:
         except Conflict as error:
             raise refusal(web.HTTPConflict, error) from None
         except OSError as error:
-            raise refusal(web.HTTPInsufficientStorage, f"The disk refused: {error.strerror}.") from None
+            raise refusal(web.HTTPInsufficientStorage, f"The session's files failed: {error.strerror}.") from None
 
     def _timeline(self, session: Session) -> Timeline:
         return _cached_timeline(session.folder, current_model(self._store), session.results_path.stat().st_mtime_ns)

@@ -38,7 +38,8 @@ def _print_table(rows: list[dict[str, Any]]) -> None:
     table = [("ID", "Length", "Labelled", "Spans", "Signer", "Title")]
     for row in rows:
         minutes, seconds = divmod(round(row["duration"]), 60)
-        length = f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if row["complete"] else "unfinished"
+        length = f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+        length = length if row["complete"] else "recording" if row["recording"] else "unfinished"
         labelled = f"{row['labelled'] / (row['duration'] or 1):.0%}"
         table.append((row["id"], length, labelled, str(row["spans"]), row["signer"], row["problem"] or row["title"]))
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]

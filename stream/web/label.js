@@ -17,6 +17,7 @@ import { api, clock, find, request, sessionPath, toast } from "./session-api.js"
 
 const id = new URLSearchParams(location.search).get("id") ?? "";
 const path = sessionPath(id);
+const PLACE_KEY = `signcam-place/${id}`;
 const video = find("video", HTMLVideoElement);
 const word = find("#word", HTMLInputElement);
 const speed = find("#speed", HTMLSelectElement);
@@ -109,7 +110,7 @@ function wireWord(editor, repaint) {
   };
   addEventListener("beforeunload", (event) => {
     word.blur();
-    if (saver.trouble) event.preventDefault();
+    if (saver.trouble || saver.queue.length > 1) event.preventDefault(); // a single edit is on its way already
   });
 }
 
@@ -208,6 +209,8 @@ async function open() {
     exportMenu(session, () => saver.flush().then(() => saver.trouble && Promise.reject(saver.trouble))),
   );
   find("main").hidden = false;
+  player.seek(Number(localStorage.getItem(PLACE_KEY)) || 0);
+  addEventListener("pagehide", () => localStorage.setItem(PLACE_KEY, `${player.frame}`));
   showProgress(editor);
   showSaving();
 }

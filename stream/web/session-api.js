@@ -30,7 +30,9 @@ export async function request(path, options) {
 export async function api(method, path, body) {
   const headers = { "Content-Type": "application/json" };
   const signal = AbortSignal.timeout(60_000);
-  return (await request(path, { method, headers, signal, body: body && JSON.stringify(body) })).json();
+  const text = body && JSON.stringify(body);
+  const keepalive = !!text && text.length < 10_000; // so that a closing tab still delivers it; browsers cap the size
+  return (await request(path, { method, headers, signal, keepalive, body: text })).json();
 }
 
 /** @param {string} id */

@@ -6,7 +6,7 @@ import "./sessions-import.js";
 import "./sessions-jobs.js";
 
 /** @typedef {{id: string, title: string, signer: string, created: string, duration: number, labelled: number,
- *   spans: number, complete: boolean, problem: string | null}} Summary */
+ *   spans: number, complete: boolean, recording: boolean, problem: string | null}} Summary */
 
 const RECHECK_MS = 2000;
 const filter = find("#filter", HTMLInputElement);
@@ -61,7 +61,7 @@ function card(session) {
       "a",
       { className: "thumbnail", href, tabIndex: -1 },
       image,
-      make("span", {}, complete ? clock(duration) : "Unfinished"),
+      make("span", {}, complete ? clock(duration) : session.recording ? "Recording" : "Unfinished"),
     ),
     make("a", { className: "title", href, title }, title),
     make("span", { className: "byline muted" }, [signer, date].filter(Boolean).join(" · ")),

@@ -7,6 +7,7 @@ import signal
 import stat
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
@@ -122,6 +123,12 @@ def test_files_cut_at_any_byte_are_mended(unfinished, tmp_path_factory, video_sh
     kept = whole_frames(session) if store.mend() else 0
     assert kept >= 70 * video_share - 25
     assert len(store.list()) == bool(kept)
+
+
+def test_requests_at_the_same_moment_all_get_the_mended_session(unfinished, store):
+    shutil.copytree(unfinished.folder, store.root / "cut")
+    with ThreadPoolExecutor(4) as pool:
+        assert all(session.details().complete for session in pool.map(store.finished, ["cut"] * 4))
 
 
 def test_recording_stops_before_the_disk_is_full(store, monkeypatch):

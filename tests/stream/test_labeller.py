@@ -89,6 +89,17 @@ def test_reviewing_by_keyboard(tab, session):
     assert not spelling
 
 
+def test_a_reload_keeps_the_place_and_a_word_half_typed(tab, session):
+    press(tab, "n a")
+    saved(tab)
+    press(tab, "Enter J O")
+    tab.reload()
+    expect(tab.locator("#verdict")).to_have_text("JO")
+    assert spans(tab, session) == [(1, 1.4, True, "JO")]
+    tab.evaluate(STILL)
+    assert number_on_screen(tab) == 25
+
+
 def test_a_suggestion_plays_through_and_stops_on_its_last_frame(tab):
     tab.check("#play-on-jump")
     press(tab, "n")
