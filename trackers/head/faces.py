@@ -12,7 +12,6 @@ from signcam.trackers.values import Array, Box
 
 SPAN = 2.6
 CLEAR_SCORE = 0.65
-REACH = 1.2
 FRAMING_LOOKS = 3
 PLACE_S, SIZE_S = 0.35, 0.35
 ROLL = 0.7
@@ -33,24 +32,20 @@ class Faces:
     def _far(self) -> Detector:
         return Detector(FAR_FACES)
 
-    def at(self, image: Array, head: Box, roll_rad: float = 0.0) -> Detection | None:
-        """The nearest face that is about the size of this head."""
+    def around(self, image: Array, head: Box, roll_rad: float = 0.0) -> list[Detection]:
+        """The faces close to this head and of about its size, nearest first."""
         faces = self._near.find(image, patch_around(head, SPAN, roll_rad))
         heads = {face: head_around(face.box) for face in faces}
-        near = [
-            face
-            for face in faces
-            if apart(head, heads[face]) < REACH and 0.55 < size_of(heads[face]) / size_of(head) < 1.7
-        ]
-        return min(near, key=lambda face: apart(head, heads[face]), default=None)
+        alike = [face for face in faces if 0.55 < size_of(heads[face]) / size_of(head) < 1.7]
+        return sorted(alike, key=lambda face: apart(head, heads[face]))
 
     def search(self, image: Array, patch: Patch | None = None, beside: Box | None = None) -> list[Detection]:
         """Faces in the patch or the whole picture, largest first. Each has passed a second, closer look."""
         rough = self._far.find(image, patch, 0.4) or ([] if beside else self._near.find(image, patch))
         rough = [face for face in rough if not beside or apart(beside, head_around(face.box)) > 0.5]
         largest = sorted(rough, key=lambda face: -face.box.width * face.score)[:6]
-        closer = [(face, self.at(image, head_around(face.box))) for face in largest]
-        return [close for face, close in closer if close and face.score + close.score > 1.15]
+        closer = [(face, close) for face in largest for close in self.around(image, head_around(face.box))[:1]]
+        return [close for face, close in closer if face.score + close.score > 1.15 and apart(face.box, close.box) < 0.5]
 
 
 class FaceGuide:

@@ -63,7 +63,7 @@ def dense_maps(patch: Array, cells: int) -> Array:
     slopes = np.empty((3, pixels, pixels), np.float32)
     cv2.Sobel(grey, cv2.CV_32F, 1, 0, slopes[0], ksize=1)
     cv2.Sobel(grey, cv2.CV_32F, 0, 1, slopes[1], ksize=1)
-    cv2.magnitude(slopes[0], slopes[1], slopes[2])
+    np.sqrt(slopes[0] ** 2 + slopes[1] ** 2, out=slopes[2])  # cv2.magnitude's last bit differs from run to run
     edges = (_DIRECTIONS @ slopes.reshape(3, -1)).reshape(-1, pixels)
     cv2.threshold(edges, 0, 0, cv2.THRESH_TOZERO, edges)
     pool = _pooling(pixels, cells)

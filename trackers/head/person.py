@@ -14,6 +14,7 @@ from signcam.trackers.values import Array, Box
 MAX_LOOKS = 32
 LASTING_LOOKS = 8
 NEW_LOOK = 0.5
+ZONE_LIMIT = 0.7  # an arm or a passer-by can change one zone wholly
 _COLUMN = (0, 0.35, -0.2, 0.92)  # from the hair down to the chest: 2.5 heads tall
 _ZONES = slice(1, 3), slice(5, 11), slice(16, 20)
 
@@ -32,10 +33,8 @@ class Look:
         )
         light = np.log(zones[:, 0] + 20)
         light[[0, 2]] -= light[1]
-        return cls(
-            describe_box(image, head),
-            np.r_[light * [0.5, 0.5, 0.7], (4 * (zones[:, 1:] - 128) / (zones[:, :1] + 40)).ravel()],
-        )
+        hues = 4 * (zones[:, 1:] - 128) / (zones[:, :1] + 40)
+        return cls(describe_box(image, head), np.c_[light * [0.5, 0.5, 0.7], hues])
 
 
 def resemblance(look: Look, others: "list[Look] | deque[Look]") -> float:
@@ -43,7 +42,7 @@ def resemblance(look: Look, others: "list[Look] | deque[Look]") -> float:
     if not others:
         return -np.inf
     shape = max(float(look.shape @ other.shape) for other in others)
-    colour = float(np.abs(np.array([other.colours for other in others]) - look.colours).sum(axis=1).min())
+    colour = float(np.abs(np.array([other.colours for other in others]) - look.colours).sum(axis=2).clip(max=ZONE_LIMIT).sum(axis=1).min())
     return shape - 0.3 * colour - 0.35
 
 
@@ -52,10 +51,13 @@ class Person:
         self.looks: list[Look] = []
         self._bystanders: deque[Look] = deque(maxlen=MAX_LOOKS)
 
-    def score(self, look: Look) -> float:
+    def score(self, look: Look, leeway: float = 0.0) -> float:
         """Above 0 if this is the person: like them, and more so than like anyone seen beside them."""
         own = resemblance(look, self.looks)
-        return min(own, own - resemblance(look, self._bystanders) - 0.02)
+        return min(own + leeway, own - resemblance(look, self._bystanders) - 0.02)
+
+    def is_bystander(self, look: Look) -> bool:
+        return resemblance(look, self._bystanders) > max(resemblance(look, self.looks), 0) + 0.1
 
     def remember(self, look: Look) -> None:
         if resemblance(look, self.looks) < NEW_LOOK:

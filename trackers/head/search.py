@@ -15,7 +15,8 @@ from signcam.trackers.values import Array, Box
 SEARCH_EVERY_S = 0.2
 SURVEY_EVERY_S = 1.5
 UNKNOWN_S = 0.45
-ADOPT_S = 2.0
+ADOPT_S = 3.0
+RETURN_LEEWAY = 0.12  # people come back in another pose
 CLICK_REACH = 1.5  # head sizes
 
 
@@ -47,8 +48,8 @@ class FaceSearch:
         if scores and max(scores) > 0.15 * track.confidence:
             track.jump(image, track.face_guide.box_for(heads[scores.index(max(scores))]))
             return None
-        if track.since_face_s < UNKNOWN_S and track.since_known_s > ADOPT_S and not track.absent_s:
-            track.person.remember(Look.of(image, usual))  # nobody fits better: the light has changed, or a hat is on
+        if not heads and not track.absent_s and track.since_face_s < UNKNOWN_S and track.since_known_s > ADOPT_S:
+            track.person.remember(Look.of(image, usual))  # nobody else is here: the light has changed, or a hat is on
         return next(iter(heads), None)
 
 
@@ -59,7 +60,7 @@ def _settled(track: Track) -> bool:
 def _score(track: Track, image: Array, head: Box) -> float:
     """Above 0 if this is the track's person. One whose face was never seen is known only by where they just were."""
     if track.person.looks:
-        return track.person.score(Look.of(image, head))
+        return track.person.score(Look.of(image, head), RETURN_LEEWAY if track.absent_s else 0)
     alike = abs(math.log(size_of(head) / size_of(track.box))) < 0.5
     return 1 - apart(track.box, head) / 3 if alike and track.absent_s < 1 else -1
 

@@ -63,7 +63,7 @@ class Track:
         self.box, self.shown, self.confidence = box, box, 0.95
         self.absent_s = self._doubt_s = 0.0
         self.since_face_s, self.since_known_s = 0.0 if self._usual_framing else math.inf, math.inf
-        self.recognition = -math.inf
+        self._hidden = False
         self._since_clear_s = self._since_ring_s = self._since_look_s = self._since_study_s = self._face_score = 0.0
         self.follower.anchor.move_to(None)
         self._look(image, first=True)
@@ -108,7 +108,7 @@ class Track:
         if looking:
             self._look(image)
         # Co-training: a frame that either view is sure of teaches both.
-        if settings.cotraining and follower.certainty.max() > settings.margin and self.absent_s < LEARN_ABSENT_S:
+        if settings.cotraining and follower.certainty.max() > settings.margin and self.absent_s < LEARN_ABSENT_S and not self._hidden:
             faceless = self.face_guide.framing is None or not settings.detector
             follower.learn(self.box, step_s, self.confidence > 0.8 and (faceless or self.since_known_s == 0))
 
@@ -148,20 +148,25 @@ class Track:
     def _own_face(self, image: Array, first: bool) -> Detection | None:
         """The face at the box, unless it looks like a passer-by's."""
         usual = self.face_guide.usual_box(self.box)
-        face = self._faces.at(image, usual, self.face_guide.roll_rad)
-        if face is None:
+        faces = self._faces.around(image, usual, self.face_guide.roll_rad)
+        self._hidden = False
+        if not faces:
             return None
-        head = head_around(face.box)
+        face, head = faces[0], head_around(faces[0].box)
         agrees = apart(usual, head) < (AGREES if self.face_guide.framing is not None else 0.6)
         if face.score < CLEAR_SCORE:
             return face if agrees else None
         look = Look.of(image, head)
-        self.recognition = self.person.score(look) if self.person.looks else 0.5 * agrees - 0.01
-        if self.recognition > 0 or (first and agrees):
+        if (agrees and (first or not self.person.looks)) or self.person.score(look) > 0:
             self.since_known_s = 0.0
             self.person.remember(look)
-        elif not agrees or self.follower.certainty.max() < 0.6:
-            return None
+            for other in faces[1:]:
+                if other.score > CLEAR_SCORE and apart(face.box, other.box) > 0.6:
+                    self.person.saw_beside(Look.of(image, head_around(other.box)))
+        else:
+            self._hidden = self.person.is_bystander(look)
+            if self._hidden or not agrees or self.follower.certainty.max() < 0.6:
+                return None
         self.since_face_s, self._face_score = 0.0, face.score
         self._clear_looks += 1
         return face

@@ -126,7 +126,7 @@ def outline_scene(cutout: Cutout, clutter: Clutter, random: Generator, present: 
         scene, mask = clutter.patch(pixels), np.zeros_like(mask)
     scene = finished(head, mask, scene, clutter, random)
     if random.random() < 0.15:  # the picture ends here, and a crop repeats its last row or column
-        turned, edge = np.rot90(scene, random.choice([0, 0, 1, 3])), random.integers(5, pixels * 0.45)
+        turned, edge = np.rot90(scene, random.choice([0, 0, 1, 3])), random.integers(5, int(pixels * 0.45))
         turned[:edge] = turned[edge]
     if random.random() < 0.15:  # a fast move
         scene = cv2.blur(scene, (5, 1) if random.random() < 0.5 else (1, 5))
