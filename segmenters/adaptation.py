@@ -5,37 +5,40 @@ from dataclasses import replace
 
 from signcam.segmenters.augment import Take
 from signcam.segmenters.clips import Clip
+from signcam.segmenters.lessons import count_spans, describe, labelled_takes, unlabelled_takes
 from signcam.segmenters.model import Model
-from signcam.segmenters.recipes import DEFAULT, Recipe
-from signcam.segmenters.self_training import count_rounds, self_train
-from signcam.segmenters.training import Learner, Progress, describe, labelled_takes, split, unlabelled_takes
+from signcam.segmenters.recipes import PERSONAL, Recipe
+from signcam.segmenters.self_training import self_train
+from signcam.segmenters.training import Learner, Progress
 
-PERSONAL_SHARE = 0.5
+# The user's views get up to this share of the vote, and half of that with `HALFWAY_SPANS` confirmed spans.
+PERSONAL_SHARE = 0.8
+HALFWAY_SPANS = 2
 
 
-def adapt(model: Model, clips: Sequence[Clip], progress: Progress = lambda _: None, recipe: Recipe = DEFAULT) -> Model:
-    """A model in which the given one votes beside new views, learned from these clips' labels and self-trained on
-    the rest. Nothing that the given model knows is overwritten, and its own corpus is not needed.
+def adapt(model: Model, clips: Sequence[Clip], progress: Progress = lambda _: None, recipe: Recipe = PERSONAL) -> Model:
+    """A model in which the given one votes beside new views, learned from these labels and self-trained on the rest.
+
+    Nothing that the given model knows is overwritten, and its corpus is not needed. Labels are too precious here to
+    keep any for validation, so the new views are weighed on the labels that they learn.
     """
-    labelled, unlabelled = labelled_takes(clips), unlabelled_takes(clips)
-    training, validation = split(labelled)
-    learner, rounds = Learner(recipe, validation), count_rounds(unlabelled, recipe.self_training)
-    personal = learner.learn(training)
-    progress(1 / (rounds + 2))
+    labelled, unlabelled = labelled_takes(clips, least_spans=1), unlabelled_takes(clips)
+    learner, spans = Learner(recipe, labelled), count_spans(labelled)
+    steps = len(recipe.self_training.groups(unlabelled)) + 1
 
     def learn(takes: list[Take]) -> Model:
-        nonlocal personal
-        personal = learner.learn(takes)
-        return blend(model, personal)
+        return blend(model, learner.learn(takes), PERSONAL_SHARE * spans / (spans + HALFWAY_SPANS))
 
-    for done, _ in enumerate(self_train(blend(model, personal), unlabelled, learn, recipe.self_training), 2):
-        progress(done / (rounds + 2))
-    adapted = blend(model, learner.refit(personal, validation))
-    progress(1.0)
+    adapted = learn(labelled)
+    progress(1 / steps)
+    for done, better in enumerate(self_train(adapted, unlabelled, learn, recipe.self_training), 2):
+        adapted = better
+        progress(done / steps)
     return replace(adapted, about={**model.about, "adapted_to": describe(clips)})
 
 
-def blend(general: Model, personal: Model, share: float = PERSONAL_SHARE) -> Model:
+def blend(general: Model, personal: Model, share: float) -> Model:
+    """One model in which the personal one has that share of the vote."""
     shares = (general, 1 - share), (personal, share)
     members = (replace(member, weight=member.weight * part) for model, part in shares for member in model.members)
     return replace(personal, members=tuple(members))

@@ -1,26 +1,15 @@
 """What to train and how: the paper's settings (`CLASSIC`), and signcam's (`DEFAULT`)."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
 
+from signcam.segmenters.self_training import SelfTraining, WholeSpans
 from signcam.segmenters.smoothing import Smoothing
 from signcam.trackers.values import Array
-
-
-@dataclass(frozen=True)
-class SelfTraining:
-    """From each unlabelled clip, take the `positives` and `negatives` most confident frames (None: no limit) among
-    those whose smoothed value is beyond `confidence`. Retrain after each of `rounds` groups of clips (None: each clip).
-    """
-
-    positives: int | None = 8
-    negatives: int | None = 8
-    confidence: float = 0.0
-    rounds: int | None = None
 
 
 @dataclass(frozen=True)
@@ -58,6 +47,7 @@ def network(units: int) -> SettlingNetwork:
     return SettlingNetwork((units,), alpha=1.5, max_iter=3, batch_size=512, learning_rate_init=0.004, random_state=0)
 
 
+LANDMARK_VIEWS = dict.fromkeys(("handshape", "movement", "placement", "signing"), network(32))
 CLASSIC = Recipe(
     "classic",
     dict.fromkeys(("curvature", "curvature_change"), SVC(kernel="poly", degree=3, coef0=1)),
@@ -71,14 +61,15 @@ CLASSIC = Recipe(
 )
 DEFAULT = Recipe(
     "default",
-    dict.fromkeys(("curvature", "curvature_change"), network(8))
-    | dict.fromkeys(("handshape", "movement", "placement", "signing"), network(32)),
+    dict.fromkeys(("curvature", "curvature_change"), network(8)) | LANDMARK_VIEWS,
     rated=True,
     smoothing=Smoothing(margin=0.3),
-    self_training=SelfTraining(positives=None, negatives=None, confidence=0.4, rounds=2),
+    self_training=SelfTraining(WholeSpans(), rounds=3),
     draws=1600,
     spelled_share=0.35,
     max_examples=80_000,
     refit=True,
 )
+# For the views that adapting adds. One retraining adapts several times, to test itself, so this is lighter.
+PERSONAL = replace(DEFAULT, estimators=LANDMARK_VIEWS, self_training=SelfTraining(WholeSpans(), rounds=2), draws=800)
 RECIPES = {recipe.name: recipe for recipe in (DEFAULT, CLASSIC)}

@@ -9,12 +9,13 @@ from spelled import LABELS, QUICK, demo_clip
 from signcam.segmenters.adaptation import adapt
 from signcam.segmenters.augment import Take
 from signcam.segmenters.clips import Stretch
+from signcam.segmenters.lessons import split, unlabelled_takes
 from signcam.segmenters.metrics import assess, runs_of
 from signcam.segmenters.model import Model
-from signcam.segmenters.recipes import CLASSIC, SelfTraining
+from signcam.segmenters.recipes import CLASSIC
 from signcam.segmenters.scoring import score_frames
-from signcam.segmenters.self_training import self_train
-from signcam.segmenters.training import split, train, unlabelled_takes
+from signcam.segmenters.self_training import SelfTraining, SurestFrames, WholeSpans, self_train
+from signcam.segmenters.training import train
 from signcam.trackers.errors import SigncamError
 
 
@@ -52,10 +53,21 @@ def test_any_estimator_serves_any_view_and_a_seed_fixes_the_result():
         (LABELS[1:], "label at least 2 seconds that are not fingerspelling"),
     ],
 )
-@pytest.mark.parametrize("learn", [train, lambda clips: adapt(Model.load(), clips)], ids=["train", "adapt"])
-def test_too_few_labels_get_advice(learn, stretches, advice):
+def test_too_few_labels_get_advice(stretches, advice):
     with pytest.raises(SigncamError, match=advice):
-        learn([labelled(*stretches)])
+        train([labelled(*stretches)])
+
+
+def test_adapting_needs_one_span_and_spoils_nothing_with_it():
+    with pytest.raises(SigncamError, match="at least 1 fingerspelled span "):
+        adapt(Model.load(), [labelled(LABELS[0])])
+    adapted = adapt(Model.load(), [labelled(Stretch(0, 4, False), LABELS[1])], recipe=QUICK)
+    assert assess(adapted, [demo_clip()]).span_f1 == 1
+
+
+def test_a_confident_frame_vouches_for_its_whole_span():
+    values = np.array([-1, -0.3, 0.9, -0.2, 0.1, -1, 0.2, 0.2, 0.2, -1, -0.1, -1, 0.9, -1])
+    assert WholeSpans().choose(values, np.arange(14) / 4).tolist() == [-1, 1, 1, 1, 1, -1, 0, 0, 0, -1, -1, -1, 0, -1]
 
 
 def test_no_useful_view_is_an_error():
@@ -78,7 +90,11 @@ def test_self_training_adds_the_surest_free_frames_of_each_clip_and_retrains_aft
         lessons.append(takes)
         return model
 
-    assert len(list(self_train(model, unlabelled_takes([clip, clip]), learn, SelfTraining(8, 5)))) == len(lessons) == 2
+    assert (
+        len(list(self_train(model, unlabelled_takes([clip, clip]), learn, SelfTraining(SurestFrames(8, 5)))))
+        == len(lessons)
+        == 2
+    )
     targets, values = lessons[0][0].targets, np.array([score.value for score in score_frames(model, clip.frames)])
     assert not targets[:150].any()
     assert sorted(values[targets > 0]) == sorted(values[150:])[-8:]
