@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from signcam.segmenters.augment import Take, splice, vary
-from signcam.segmenters.invent import gesture, slow_word
+from signcam.segmenters.invent import gesture, repeated_sign, slow_word
 from signcam.segmenters.metrics import runs_of
 from signcam.segmenters.scoring import pieces
 from signcam.segmenters.ticks import to_ticks
@@ -15,8 +15,9 @@ from signcam.segmenters.views import VIEWS, Features
 from signcam.trackers.values import Array
 
 EXCERPT_S = 4.0
-# How often a draw is a plain excerpt, a spliced word, an invented slow word, and an invented gesture.
-MIX = (0.42, 0.2, 0.17, 0.21)
+MOMENT_S = 0.3
+# How often a draw is a plain excerpt, a spliced word, and an invented slow word, repeated sign or gesture.
+MIX = (0.36, 0.2, 0.15, 0.13, 0.16)
 # Neighbouring ticks are nearly alike, so a draw gives only this share of its spelled ticks, and of its others.
 KEPT = (0.4, 0.2)
 
@@ -79,14 +80,17 @@ class _Source:
             piece = self._takes[number].part(slice(start, stop))
         elif kind == 2:
             piece = slow_word(self._frames(self._spelled, int(rng.integers(3, 8))), rng)
+        elif kind == 3:
+            frames, targets = self._excerpt(self._other, MOMENT_S)
+            piece = repeated_sign(frames[(targets < 0) & frames["seen"]], rng)
         else:
             piece = gesture(self._frames(self._spelled if rng.random() < 0.5 else self._other, 1), rng)
         return splice(self._excerpt(self._other), piece, rng)
 
-    def _excerpt(self, places: Array) -> Take:
+    def _excerpt(self, places: Array, seconds: float = EXCERPT_S) -> Take:
         number, frame = self._rng.choice(places)
-        start = self._times[number][frame] - self._rng.uniform(0, EXCERPT_S)
-        return self._takes[number].part(slice(*self._times[number].searchsorted((start, start + EXCERPT_S))))
+        start = self._times[number][frame] - self._rng.uniform(0, seconds)
+        return self._takes[number].part(slice(*self._times[number].searchsorted((start, start + seconds))))
 
     def _frames(self, places: Array, count: int) -> Array:
         return np.array([self._takes[number].frames[frame] for number, frame in self._rng.choice(places, count)])

@@ -15,8 +15,8 @@ DROPOUT_S = 0.11
 # The ruler follows the head this slowly, so that a nod or a wobbling box does not look like a moving hand.
 RULER_LAG_S = 0.6
 # With no head to go by, the hand is assumed to be of the usual size and at the usual place for spelling.
-USUAL_PALM_HEADS = 0.55
-USUAL_WRIST_HEADS = (-1.0, 1.2)
+USUAL_PALM_HEADS = 0.6
+USUAL_WRIST_HEADS = (-0.9, 1.5)
 
 FRAME = np.dtype(
     [
@@ -47,7 +47,7 @@ class Framer:
 
     def __init__(self) -> None:
         self._ruler: Array | None = None  # the head's centre and width, in pixels
-        self._head_time = -math.inf
+        self._ruler_time, self._had_head = -math.inf, False
         self._dominant, self._other = _Sighting(), _Sighting()
         self._curvature: Array = np.zeros(CONTOUR_POINTS)
 
@@ -77,20 +77,19 @@ class Framer:
         return frame
 
     def _follow(self, observation: Observation, dominant: Hand | None) -> None:
-        """Move the ruler towards the head. It stays put while the head is hidden."""
+        """Move the ruler towards the head. It stays put while the head is hidden, and jumps if the head does."""
         if observation.head is not None and observation.head.box.width > 0:
             x, y, width, height = observation.head.box
-            ruler = np.array([x + width / 2, y + height / 2, width])
-            if self._ruler is not None and np.abs(ruler - self._ruler).max() < width:
-                ruler += (self._ruler - ruler) * math.exp((self._head_time - observation.time) / RULER_LAG_S)
-            self._ruler, self._head_time = ruler, observation.time
-        elif self._head_time == -math.inf and dominant is not None:
+            ruler, self._had_head = np.array([x + width / 2, y + height / 2, width]), True
+        elif dominant is not None and not self._had_head:
             width = float(palm_size(dominant.landmarks)) / USUAL_PALM_HEADS
-            centre = dominant.landmarks[0, :2] - np.multiply(
-                USUAL_WRIST_HEADS, (width if dominant.right else -width, width)
-            )
-            ruler = np.array([*centre, width])
-            self._ruler = ruler if self._ruler is None else self._ruler + (ruler - self._ruler) * 0.03
+            wrist = np.multiply(USUAL_WRIST_HEADS, (width if dominant.right else -width, width))
+            ruler = np.append(dominant.landmarks[0, :2] - wrist, width)
+        else:
+            return
+        if self._ruler is not None and (np.abs(ruler - self._ruler).max() < width or not self._had_head):
+            ruler += (self._ruler - ruler) * math.exp((self._ruler_time - observation.time) / RULER_LAG_S)
+        self._ruler, self._ruler_time = ruler, observation.time
 
 
 def to_frames(observations: Iterable[Observation]) -> Array:

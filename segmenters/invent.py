@@ -1,6 +1,6 @@
-"""Footage that corpora of fluent signing lack, made from their handshapes: slow spelling, and gestures.
+"""Footage that corpora of fluent signing lack, made from their handshapes: slow spelling, and look-alikes.
 
-Both kinds share their shapes, places and tremor, so only what defines fingerspelling tells them apart: a hand that
+All kinds share their shapes, places and tremor, so only what defines fingerspelling tells them apart: a hand that
 stays where it is while it changes from one letter to the next.
 """
 
@@ -47,6 +47,18 @@ def gesture(frame: Array, rng: Generator) -> Take:
         hands += rng.normal(0, (0.3, 0.35, 0)) - hands[0, 8] * (1, 1, 0)
         hands += swing[:, None, None] * rng.normal(0, (0.04, 0.04, 0))
     frames["other"] &= rng.random() < 0.5
+    return Take(frames, np.full(len(frames), -1, np.int8))
+
+
+def repeated_sign(frames: Array, rng: Generator) -> Take:
+    """A moment of ordinary signing, made to and fro in one place, as many one-handed signs are: DUCK, MILK, CAT."""
+    times = np.arange(0, rng.uniform(0.8, 2.0), 1 / FRAMES_PER_S)
+    phase = (1 - np.cos(2 * np.pi * rng.uniform(1.5, 3.5) * times)) / 2
+    frames = frames[np.round(phase * (len(frames) - 1)).astype(int)]
+    frames["time"] = times
+    hands = frames["hands"][:, 0]
+    hands -= (hands[:, :1] - hands[0, 0]) * rng.random()
+    frames["other"] &= rng.random() < 0.3
     return Take(frames, np.full(len(frames), -1, np.int8))
 
 
