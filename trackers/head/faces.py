@@ -13,7 +13,7 @@ from signcam.trackers.values import Array, Box
 SPAN = 2.6
 CLEAR_SCORE = 0.65
 FRAMING_LOOKS = 3
-PLACE_S, SIZE_S = 0.35, 0.35
+PLACE_S, SIZE_S = 0.2, 0.6
 ROLL = 0.7
 SNAP = 0.35
 

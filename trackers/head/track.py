@@ -25,8 +25,8 @@ CONFIDENCE_S = 0.08
 ASPECT_S = 1.6
 MIN_PIXELS = 6
 AGREES = 0.35
-LEARN_ABSENT_S = 0.2
-HOPELESS, LIKELY = 0.08, 0.5
+LEARN_ABSENT_S = 0.3
+HOPELESS, LIKELY = 0.05, 0.5
 DOUBT_S = 1.0
 GIVE_UP_S = 1.5
 OUTSIDE_NEIGHBOURHOOD = -3.0  # log weight: a pose beyond the neighbourhood needs twenty times the evidence
@@ -88,6 +88,10 @@ class Track:
         seen_pose = self.follower.pose if isinstance(self.follower, SparseFollower) else self._seen_pose
         self.pose = self.pose + gain(step_s, POSE_S) * (seen_pose - self.pose)
         self.confidence += gain(step_s, CONFIDENCE_S) * (self._belief(image) - self.confidence)
+        x, y = self.box.centre
+        if not (0 < x < image.shape[1] and y < image.shape[0]) and self.since_face_s > FACE_FRESH_S / 2:
+            # It has walked out. Without this, the box would slide down whatever of the body is still in view.
+            self.confidence, self.absent_s = 0.0, max(self.absent_s, LEARN_ABSENT_S)
         self._doubt_s = 0.0 if self.confidence > LIKELY else self._doubt_s + step_s
         absent = self.confidence < (LIKELY if self.absent_s or self._doubt_s > DOUBT_S else HOPELESS)
         self.absent_s = self.absent_s + step_s if absent else 0.0
@@ -103,7 +107,7 @@ class Track:
             self.box = self._outline.correct(
                 image, self.box, self._since_look_s if face_in_view else step_s, face_in_view
             )
-        if self._outline and not face_in_view:
+        if self._outline and not face_in_view and self.absent_s < LEARN_ABSENT_S:
             self._search_outline(self._outline, image, step_s)
         if looking:
             self._look(image)
