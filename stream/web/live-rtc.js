@@ -74,9 +74,9 @@ export class RtcPlayer {
   #watchFrames() {
     this.#callback = this.video.requestVideoFrameCallback((_, announced) => {
       this.#watchFrames();
-      if (this.video.readyState < HTMLMediaElement.HAVE_CURRENT_DATA) return;
       // On a busy machine the video has moved on by now, so take hold of one frame and ask that for its name.
-      const image = new VideoFrame(this.video);
+      const image = currentFrame(this.video);
+      if (!image) return;
       const timestamp = /** @type {any} */ (image).metadata?.().rtpTimestamp ?? announced.rtpTimestamp;
       if (this.#origin && timestamp !== undefined) {
         this.#resultsWithoutPicture = 0;
@@ -87,5 +87,14 @@ export class RtcPlayer {
       }
       image.close();
     });
+  }
+}
+
+/** Chromium can announce the first frame before it will hand it over. @param {HTMLVideoElement} video */
+function currentFrame(video) {
+  try {
+    return new VideoFrame(video);
+  } catch {
+    return null;
   }
 }
