@@ -2,6 +2,7 @@
 
 import random
 import socket
+from itertools import pairwise
 
 import pytest
 from driving import chromium, live, wait_for
@@ -122,6 +123,20 @@ def test_editing_by_keyboard_and_undoing_it_all(tab, session):
     assert spans(tab, session) == []
     press(tab, "12*Control+Shift+z")
     assert spans(tab, session) == final
+
+
+@pytest.mark.parametrize("seed", [0])
+def test_any_keys_leave_spans_that_never_overlap_and_undo_takes_them_all_back(tab, session, seed):
+    keys = [*"nnuuaaxxgmmioqwersj", "Delete", "Escape", "ArrowDown", "ArrowUp", "End", "Home", *["ArrowRight"] * 6]
+    keys = random.Random(seed).choices(keys, k=300)
+    typing = "([keys, ctrlKey]) => keys.forEach((key) => dispatchEvent(new KeyboardEvent('keydown', { key, ctrlKey })))"
+    tab.evaluate(typing, [keys, False])
+    final = spans(tab, session)
+    assert session.labels().revision > 30
+    assert all(first[0] < first[1] <= second[0] for first, second in pairwise([*final, (5,)]))
+    tab.evaluate(typing, [["z"] * len(keys), True])
+    assert spans(tab, session) == []
+    expect(tab.locator("#toast.problem")).to_have_count(0)
 
 
 def test_drawing_and_dragging(tab, session):
