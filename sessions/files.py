@@ -36,6 +36,7 @@ def replacing(path: Path) -> Iterator[Path]:
         yield part
         with part.open("rb+") as written:
             os.fsync(written.fileno())
+        part.chmod(0o600)  # the writer may have made it anew
         part.replace(path)
     finally:
         part.unlink(missing_ok=True)

@@ -8,7 +8,7 @@ import av
 
 from signcam.sessions.exchange import read_labels
 from signcam.sessions.files import make_file, make_folder
-from signcam.sessions.formats.glosses import Reading
+from signcam.sessions.formats.glosses import Reading, by_gloss, is_spelled
 from signcam.sessions.labels import Label, Labels, gaps
 from signcam.sessions.models import current_model
 from signcam.sessions.observations import to_line
@@ -21,7 +21,10 @@ from signcam.stream.video_writer import writing_video
 
 @dataclass(frozen=True)
 class Import:
-    """`complete` says that the labels mark all the fingerspelling. `upload_name` is set for a file sent by a page."""
+    """With `complete`, the labels mark all the fingerspelling. With `glosses`, only those like fs-WORD mark any.
+
+    `upload_name` is set for a file sent by a page.
+    """
 
     video: Path
     labels: Path | None = None
@@ -31,6 +34,7 @@ class Import:
     signer: str = ""
     hand: str = "auto"
     model: Path | None = None
+    glosses: bool = False
     upload_name: str = ""
 
     @property
@@ -45,6 +49,8 @@ def import_video(
     title, signer = clean_name(job.title or Path(job.name).stem[:MAX_NAME]), clean_name(job.signer)
     duration, has_sound = _probe(job)
     reading = read_labels(job.labels, job.tier, job.name, duration) if job.labels else Reading([])
+    if job.glosses:
+        reading = Reading(by_gloss(reading.labels), "Read the glosses.")
     labels, notes = Labels.of(reading.labels), ["The session has the picture only, not the sound."] * has_sound
     analyzer = Analyzer(job.model or current_model(store), job.hand)
     with store.workspace() as workspace:
@@ -83,6 +89,9 @@ def _probe(job: Import) -> tuple[float | None, bool]:
 def _notes(reading: Reading, duration: float) -> list[str]:
     spelled = sum(label.spelling for label in reading.labels)
     notes = [f"{reading.note} Spans: {spelled} fingerspelling, {len(reading.labels) - spelled} not.".strip()]
+    glossed = sum(is_spelled(label.text) for label in reading.labels)
+    if 0 < glossed < spelled / 2:
+        notes.append(f"Only {glossed} are written like fs-WORD; if the others are signs, import again with --glosses.")
     if late := sum(label.start >= duration for label in reading.labels):
         notes.append(f"{late} of them start after the video's end at {duration:.1f} s: are they for another video?")
     return notes

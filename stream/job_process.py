@@ -39,13 +39,14 @@ def export(root: str, progress: Progress, session: str, target: str) -> Outcome:
 
 
 def main() -> None:
+    request = json.loads(sys.stdin.readline())
     if sys.platform != "win32":
         os.nice(10)  # before the heavy imports, and before any thread starts
+        threading.Thread(target=_exit_with_parent, daemon=True).start()
+    channel = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)  # whatever a library prints stays out of the channel
     from signcam.trackers.errors import SigncamError
 
-    request = json.loads(sys.stdin.readline())
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    channel, sys.stdout = sys.stdout, sys.stderr
     reported = -1.0
 
     def send(**message: Any) -> None:

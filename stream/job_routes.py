@@ -156,9 +156,10 @@ async def _receive(request: web.Request, folder: Path) -> dict[str, Any]:
                 form["video"] = await _save(part, folder / ".video", MAX_UPLOAD_BYTES)
             elif part.name == "labels":
                 form["labels"] = await _save(part, folder / name[-60:], MAX_FILE_BYTES)
-            elif part.name in ("tier", "title", "signer", "hand", "complete", "upload_name"):
-                text = await part.text()
-                form[part.name] = text == "true" if part.name == "complete" else text
+            elif part.name in ("tier", "title", "signer", "hand", "upload_name"):
+                form[part.name] = await part.text()
+            elif part.name in ("glosses", "complete"):
+                form[part.name] = await part.text() == "true"
     except SigncamError:
         raise
     except ValueError:

@@ -97,9 +97,8 @@ class Jobs:
             child.stdin.write(json.dumps(request, default=str).encode() + b"\n")
             async for line in child.stdout:
                 job.state |= json.loads(line)
-        except BaseException:
+            await child.wait()
+        finally:
             with suppress(ProcessLookupError):
                 child.kill()
-            raise
-        finally:
-            await child.wait()
+            await child.communicate()

@@ -14,6 +14,9 @@ from signcam.commands.options import hand_option, model_option, progress_bar, se
     help="Confirmed spans, from ELAN (.eaf), CSV or WebVTT.",
 )
 @click.option("--tier", metavar="NAME", help="Take every span of this tier as fingerspelling, even with empty values.")
+@click.option(
+    "--glosses", is_flag=True, help="Only fs-WORD, #WORD and W-O-R-D are fingerspelling; other spans are not."
+)
 @click.option("--complete", is_flag=True, help="The labels mark all the fingerspelling: confirm that the rest is not.")
 @click.option("--title", default="", help="[default: the video's name]")
 @click.option("--signer", default="", help="Who is signing.")
@@ -24,6 +27,7 @@ def command(
     video: Path,
     labels_file: Path | None,
     tier: str | None,
+    glosses: bool,
     complete: bool,
     title: str,
     signer: str,
@@ -32,13 +36,13 @@ def command(
     sessions_dir: Path,
 ) -> None:
     """Make a session from a copy of a video, and print its ID."""
-    if labels_file is None and (tier is not None or complete):
-        raise click.UsageError("--tier and --complete need --labels.")
+    if labels_file is None and (tier is not None or glosses or complete):
+        raise click.UsageError("--tier, --glosses and --complete need --labels.")
 
     from signcam.sessions.store import SessionStore
     from signcam.stream.importing import Import, import_video
 
-    job = Import(video, labels_file, tier, complete, title, signer, hand, model_file)
+    job = Import(video, labels_file, tier, complete, title, signer, hand, model_file, glosses)
     with progress_bar() as bar:
         task = bar.add_task(video.name, total=1, visible=False)
         session, notes = import_video(

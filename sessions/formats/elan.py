@@ -128,6 +128,8 @@ def read_elan(path: Path, tier: str | None = None, video_name: str = "") -> Read
     named = [name for name in filled if SPELLING_TIER.search(name)]
     glossed = [name for name in filled if any(is_spelled(label.text) for label in tiers[name])]
     candidates = named or glossed or filled
+    if len(glossed) > 1 and not named:
+        raise TierNeeded(f"Several tiers of {path.name} have glosses like fs-WORD, which --glosses picks out", tiers)
     if len(candidates) > 1 or (own and not named and not glossed):
         raise TierNeeded(f"It is not clear which tier of {path.name} marks fingerspelling", tiers)
     if named or not glossed:

@@ -141,11 +141,14 @@ export class Editor extends EventTarget {
     this.select(null);
   }
 
-  /** Confirm as not fingerspelling what lies between the last span and the target, or else the playhead. */
+  /** Confirm as not fingerspelling what lies between the last span and the target, or else the playhead.
+   * @returns Its length in seconds. */
   clearGap() {
     const end = this.target?.start ?? this.frames.edge(this.player.frame + 1);
     const before = [...this.marks.spans, ...this.pending].filter((item) => item.start < end);
-    this.draw({ start: before.reduce((latest, item) => Math.max(latest, item.end), 0), end }, false);
+    const start = before.reduce((latest, item) => Math.max(latest, item.end), 0);
+    this.draw({ start, end }, false);
+    return end - start;
   }
 
   /** Moving a suggestion accepts it. A touching label of the other kind keeps touching.

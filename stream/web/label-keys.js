@@ -1,6 +1,6 @@
 // Every key of the labeller. The list on the page is built from this table, and its keys are buttons too.
 
-import { make } from "./session-api.js";
+import { make, toast } from "./session-api.js";
 
 /** @import { Editor } from "./label-editor.js" */
 /** @import { Picture } from "./label-picture.js" */
@@ -55,7 +55,10 @@ export function keyTables(editor, timeline, picture, page) {
         ["Reject: not fingerspelling", { X: () => editor.judge(false) }],
         ["Type the word", { Enter: page.typeWord }],
         ["Play the span again", { L: () => editor.replay() }],
-        ["Nothing spelled since last span", { G: () => editor.clearGap() }],
+        [
+          "Nothing spelled since last span",
+          { G: () => toast(`${editor.clearGap().toFixed(1)} s confirmed as not fingerspelling.`) },
+        ],
       ],
       Edit: [
         ["Mark a start, then an end", { M: () => editor.mark() }],

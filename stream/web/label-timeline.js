@@ -46,12 +46,14 @@ export class Timeline {
     paintLanes(context, this.#editor, this.view, width, this.#draft);
   }
 
-  /** A factor above 1 shows more time. @param {number} factor */
-  zoom(factor, around = this.#editor.frames.edges[this.#editor.player.frame]) {
+  /** A factor above 1 shows more time. `around` stays where it is; without it, the playhead is centred.
+   * @param {number} factor @param {number} [around] */
+  zoom(factor, around) {
+    const { frames, player } = this.#editor;
     const old = this.view.end - this.view.start;
-    const length = Math.min(Math.max(old * factor, CLOSEST_VIEW_S), this.#editor.frames.duration);
-    const inView = around >= this.view.start && around <= this.view.end;
-    this.#show(around - (inView ? (around - this.view.start) / old : 0.5) * length, length);
+    const length = Math.min(Math.max(old * factor, CLOSEST_VIEW_S), frames.duration);
+    const share = around === undefined ? 0.5 : (around - this.view.start) / old;
+    this.#show((around ?? frames.edges[player.frame]) - share * length, length);
   }
 
   /** @param {number} start @param {number} length */

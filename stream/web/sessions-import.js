@@ -44,8 +44,10 @@ async function describe(video, labels) {
   const tier = find("[name=tier]", HTMLSelectElement, dialog);
   tier.replaceChildren(make("option", { value: "" }, "Choose…"), ...options);
   tier.disabled = find("#tier").hidden = !tiers;
-  find("#complete").hidden = !labels;
-  find("[name=complete]", HTMLInputElement, dialog).checked = false;
+  for (const box of dialog.querySelectorAll("label.check")) {
+    box.toggleAttribute("hidden", !labels);
+    find("input", HTMLInputElement, box).checked = false;
+  }
   find("p", HTMLElement, dialog).textContent = labels ? `${video.name}, with labels from ${labels.name}` : video.name;
   const form = await ask(dialog, { title: stem(video).slice(0, 200) });
   if (labels) form?.set("labels", labels);

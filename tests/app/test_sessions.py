@@ -11,6 +11,7 @@ from recorded import HEAD, number_in, numbered_picture, record, uneven_times
 
 from signcam.cli import cli
 from signcam.sessions.exchange import read_labels
+from signcam.sessions.formats.elan import to_elan
 from signcam.sessions.formats.mot import read_mot
 from signcam.sessions.labels import Edit, HeadKeyframe, Label
 from signcam.sessions.observations import read_observations
@@ -61,6 +62,17 @@ def test_an_odd_sized_video_of_variable_rate_keeps_its_frames_and_times(run, sto
     assert session.timeline().times == pytest.approx(times, abs=0.001)
     assert frames[0].image.shape[:2] == (session.details().height, session.details().width) == (92, 162)
     assert not session.labels().spans
+
+
+def test_a_gloss_tier_is_taken_whole_with_a_warning_or_read_by_its_glosses(run, store, tmp_path):
+    video, labels = write_demo(tmp_path / "a.mp4", 0.1, size=(160, 90)), tmp_path / "a.eaf"
+    glosses = [Label(n, n + 1, True, text) for n, text in enumerate(["MY", "NAME", "fs-ANA"])]
+    labels.write_text(to_elan(video, glosses * 2).replace('"fingerspelling"', '"RH"').replace("fingerspelling 2", "LH"))
+    assert "--glosses" in run("import", video, "--labels", labels, fails=True).stderr
+    for flags, spelled in (([], [True] * 3), (["--glosses"], [False, False, True])):
+        result = run("import", video, "--labels", labels, "--tier", "RH", *flags)
+        assert [span.spelling for span in store.open(result.stdout.strip()).labels().spans] == spelled
+        assert ("--glosses" in result.stderr) == (not flags)
 
 
 def test_a_failed_import_leaves_nothing(run, store, tmp_path):
