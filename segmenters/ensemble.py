@@ -17,13 +17,15 @@ from signcam.segmenters.model import Member
 from signcam.segmenters.voters import Estimator, Network, Polynomial, Voter
 from signcam.trackers.values import Array
 
+SCALING_ROWS = 8000  # enough to find each feature's mean and spread
+
 
 def fit_voter(estimator: Any, rows: Array, targets: Array) -> Voter:
     """Fit a copy of the estimator on standardised rows, and keep its arrays if it is of a kind that has them."""
-    pipeline = make_pipeline(StandardScaler(), clone(estimator))
+    scaler = StandardScaler().fit(rows[:: 1 + len(rows) // SCALING_ROWS])
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # stopping early is what regularises the networks
-        scaler, fitted = pipeline.fit(rows, targets)
+        fitted = clone(estimator).fit(scaler.transform(rows), targets)
     arrays: tuple[Any, ...]
     if isinstance(fitted, MLPClassifier) and len(fitted.coefs_) == 2 and fitted.activation == "relu":
         arrays = fitted.coefs_[0], fitted.intercepts_[0], fitted.coefs_[1][:, 0], fitted.intercepts_[1][0]
@@ -36,7 +38,7 @@ def fit_voter(estimator: Any, rows: Array, targets: Array) -> Voter:
         line = np.ravel(fitted.coef_)
         arrays = np.stack([line, -line], 1), (0, 0), (1, -1), np.ravel(fitted.intercept_)[0]
         return Network(*_compact(scaler.mean_, scaler.scale_, *arrays))
-    return Estimator(pipeline)
+    return Estimator(make_pipeline(scaler, fitted))
 
 
 def balanced_error(margins: Array, targets: Array) -> float:
