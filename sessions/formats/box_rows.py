@@ -74,6 +74,8 @@ def _number(cell: str) -> float | None:
 
 
 def _check_header(cells: list[str], path: Path) -> None:
+    if {"x2", "xmax", "right"} & {cell.lower() for cell in cells}:
+        raise SigncamError(f"{path} gives each box's two corners; it must give x, y, width and height.")
     order = [column for cell in cells for column, names in enumerate(BOX_COLUMNS) if cell.lower() in names]
     if len(order) == 4 and order != sorted(order):
         raise SigncamError(f"The box columns of {path} must come in the order x, y, width, height.")

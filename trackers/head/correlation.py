@@ -14,7 +14,6 @@ CELLS = 32
 MIDDLE = CELLS // 2
 COLOUR_BINS = 4096
 STIFFNESS = 0.1
-ROUNDS = 1
 OWN_COLOURS_S, OTHER_COLOURS_S = 1.5, 0.3
 _MAP_OF_CHANNEL = [0, 1, 2, 3, 8, 9, 4, 5, 6, 7, 8, 10]  # the vertical view's six, then the horizontal view's
 _LIKELIHOOD = 10  # the second copy of the brightness gives way to the colour likelihood
@@ -110,7 +109,7 @@ class CorrelationFilter:
         self._training = self._training + gain(step_s, self._layout.memory_s) * (centred - self._training)
         rates = np.array([[gain(step_s, OWN_COLOURS_S)], [gain(step_s, OTHER_COLOURS_S)]], np.float32)
         self._histograms += rates * (self._count_colours(sighting.colours, right, down) - self._histograms)
-        self._solve(ROUNDS)
+        self._solve(rounds=1)
 
     def _count_colours(self, colours: Array, right: float, down: float) -> Array:
         """The colours inside the box, and those around it."""

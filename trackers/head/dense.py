@@ -15,19 +15,16 @@ HEAD = Layout(box_cells=11, filter_cells=16.5, cell_pixels=3, views=2, colour_we
 # Head and shoulders, seen coarsely, reach further and stay put while the face turns away or hides behind a hand.
 BUST = Layout(box_cells=10, filter_cells=13, cell_pixels=2, views=1, colour_weight=2, memory_s=0.25)
 HEAD_TO_BUST = (0, 0.5, 0.875, 0.875)
-BUST_WEIGHT = 1.0
 BUST_EVERY_S = 0.18
-CALM = 0.7
-UPSET = 0.6
-MOMENTUM = 0.5
-NEARNESS = 0.3
+CALM, UPSET = 0.7, 0.6  # certainties: above the first the shoulders are skipped, below the second they are consulted
+MOMENTUM = 0.5  # the share of the last movement that is expected again
+NEARNESS = 0.3  # the share of its response that a peak loses by lying a whole box away
 PROBE = 0.06
 SETTLE_S = (0.09, 0.09, 0.036, 0.09)  # right, down, size, aspect
 LAST_HEAD_S = 0.7
 USUAL_S = 2.0
-NEW_VIEW_DISTANCE = 0.25
+NEW_VIEW_LIKENESS = 0.875
 NEW_VIEW_EVERY_S = 0.3
-SUBPIXEL = 0.0
 _AXES = np.array([(1, 0, 0, 0), (0, 1, 0, 0), (0, 0, 1, 1), (0, 0, 1, -1)])
 _PROBES = np.vstack([np.zeros(4), *[(-PROBE * axis, PROBE * axis) for axis in _AXES]])
 _PROBE_BOXES = np.array([moved(Box(0, 0, 1, 1), probe) for probe in _PROBES])
@@ -89,7 +86,7 @@ class DenseFollower:
             )
             self._since_bust_s = 0.0
         self.anchor.last = unit(self.anchor.last + gain(step_s, LAST_HEAD_S) * (self._descriptor - self.anchor.last))
-        novel = self.likeness < 1 - NEW_VIEW_DISTANCE / 2 and self._since_view_s > NEW_VIEW_EVERY_S
+        novel = self.likeness < NEW_VIEW_LIKENESS and self._since_view_s > NEW_VIEW_EVERY_S
         if trusted and novel and self.certainty.min() > 0.7:
             self.anchor.add_view(describe(sighting.maps, sighting.covered, np.array([box]))[0])
             self._since_view_s = 0.0
@@ -108,7 +105,7 @@ class DenseFollower:
             origin = np.array(change_between(bust.covered, moved(head, HEAD_TO_BUST))[:2]) * CELLS + MIDDLE * (1 - zoom)
             matrix = np.array([[zoom, 0, origin[0]], [0, zoom, origin[1]]])
             flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-            hint = BUST_WEIGHT * cv2.warpAffine(bust.responses[0], matrix, (CELLS, CELLS), flags=flags)
+            hint = cv2.warpAffine(bust.responses[0], matrix, (CELLS, CELLS), flags=flags)
         right, down, heights = _peak(sighting.responses, HEAD, hint)
         covered = sighting.covered
         return head._replace(x=head.x + right * covered.width, y=head.y + down * covered.height), heights
@@ -140,7 +137,6 @@ def _peak(responses: Array, layout: Layout, hint: Array | float) -> tuple[float,
     row, column = divmod(int(((mean + hint) * preference).argmax()), CELLS)
     if not preference[row, column] or mean[row, column] + np.max(hint) < 0.01:  # a blank picture
         row = column = MIDDLE
-    mean = mean + SUBPIXEL * hint
     right = column - MIDDLE + vertex(*mean[row, column - 1 : column + 2].tolist())
     down = row - MIDDLE + vertex(*mean[row - 1 : row + 2, column].tolist())
     return right / CELLS, down / CELLS, responses[:, row, column]

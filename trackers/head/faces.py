@@ -14,8 +14,8 @@ SPAN = 2.6
 CLEAR_SCORE = 0.65
 FRAMING_LOOKS = 3
 PLACE_S, SIZE_S = 0.2, 0.6
-ROLL = 0.7
-SNAP = 0.35
+ROLL = 0.7  # the share of the eyes' tilt by which the next crop is turned upright
+AGREES = 0.35  # a face further than this from the box, in head sizes, means that the box has slipped
 
 
 def patch_around(box: Box, sizes: float, roll_rad: float = 0.0) -> Patch:
@@ -75,11 +75,12 @@ class FaceGuide:
         if self._looks < FRAMING_LOOKS:
             self._looks += 1
             seen = np.array(change_between(box, head_around(face.box)))
+            seen[0] = 0  # a face to one side of its box is mostly a turned head, which will turn back
             self.framing = seen if self.framing is None else self.framing + (seen - self.framing) / self._looks
             return box
         target = self.box_for(head_around(face.box))
         right, down, wider, taller = change_between(box, target)
         trust = min((face.score - CLEAR_SCORE) / 0.2, 1)
-        place = trust * (0.7 if apart(box, target) > SNAP else gain(step_s, PLACE_S))
+        place = trust * (0.7 if apart(box, target) > AGREES else gain(step_s, PLACE_S))
         size = trust * gain(step_s, SIZE_S)
         return moved(box, (place * right, place * down, size * wider, size * taller))

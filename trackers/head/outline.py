@@ -15,10 +15,9 @@ SETTLING_S = 0.3
 REFRAME_S = 3.0
 RECORD_S = 0.6
 USUAL_OUTLINE = np.array([0, -0.12, 0.25, 0.17])  # from the tracker's own box to the outline, hair included
-WITH_FACE = 0.2
-TOLERANCE = 1.0
+WITH_FACE = 0.2  # a detected face is the better guide, so the outline then counts this much
 CLEAR_ODDS, CLEAR_TRUST = 6.0, 0.7
-SEARCH_ZOOM = 0.8
+SEARCH_ZOOM = 0.8  # a box that has slipped has usually swollen too
 _RING = [(0, 0), *(0.9 * np.array([math.sin(turn), math.cos(turn)]) for turn in np.arange(6) * math.pi / 3)]
 
 
@@ -27,7 +26,7 @@ def fit_outline(network: Perceptron, image: Array, box: Box) -> tuple[Box, float
     middle = square(box)
     outputs = network(outline_features(crop(image, square(box, OUTLINE_SPAN), OUTLINE_PIXELS)))
     odds, error = outputs[4:].clip(-30, 30).tolist()
-    trust = 1 / (1 + math.exp(-odds)) / (1 + (math.exp(error) / TOLERANCE) ** 2)
+    trust = 1 / (1 + math.exp(-odds)) / (1 + math.exp(2 * error))
     return moved(middle, outputs[:4].clip(-1, 1)), odds, trust
 
 
@@ -60,6 +59,7 @@ class OutlineGuide:
         self.record += gain(step_s, RECORD_S) * (math.tanh(self.odds / 4) - self.record)
         if self._age_s < SETTLING_S:
             self._framing += trust * step_s / (self._age_s + 0.1) * error
+            self._framing[0] = 0  # whoever drew the box meant it to be centred
             return box
         if face_in_view:
             self._framing += trust * gain(step_s, REFRAME_S) * error

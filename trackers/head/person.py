@@ -1,6 +1,7 @@
 """Tells the followed person from others, by the look of the face and the colours of hair, skin and clothes."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -13,6 +14,7 @@ from signcam.trackers.values import Array, Box
 
 MAX_LOOKS = 32
 LASTING_LOOKS = 8
+COLOUR_WEIGHT, SAME_PERSON = 0.45, 0.28
 NEW_LOOK = 0.5
 ZONE_LIMIT = 0.7  # an arm or a passer-by can change one zone wholly
 _COLUMN = (0, 0.35, -0.2, 0.92)  # from the hair down to the chest: 2.5 heads tall
@@ -37,13 +39,19 @@ class Look:
         return cls(describe_box(image, head), np.c_[light * [0.5, 0.5, 0.7], hues])
 
 
-def resemblance(look: Look, others: "list[Look] | deque[Look]") -> float:
+def resemblance(look: Look, others: Sequence[Look]) -> float:
     """Above 0 for the same person."""
     if not others:
         return -np.inf
     shape = max(float(look.shape @ other.shape) for other in others)
-    colour = float(np.abs(np.array([other.colours for other in others]) - look.colours).sum(axis=2).clip(max=ZONE_LIMIT).sum(axis=1).min())
-    return shape - 0.3 * colour - 0.35
+    colour = float(
+        np.abs(np.array([other.colours for other in others]) - look.colours)
+        .sum(axis=2)
+        .clip(max=ZONE_LIMIT)
+        .sum(axis=1)
+        .min()
+    )
+    return shape - COLOUR_WEIGHT * colour - SAME_PERSON
 
 
 class Person:

@@ -16,7 +16,7 @@ SEARCH_EVERY_S = 0.2
 SURVEY_EVERY_S = 1.5
 UNKNOWN_S = 0.45
 ADOPT_S = 3.0
-RETURN_LEEWAY = 0.12  # people come back in another pose
+RETURN_LEEWAY = 0.1  # people come back in another pose
 CLICK_REACH = 1.5  # head sizes
 
 
@@ -78,8 +78,11 @@ class WindowSearch:
         return SEARCH_EVERY_S if sparse and track.follower.certainty.max() < self._margin else math.inf
 
     def run(self, image: Array, track: Track | None) -> Box | None:
-        views = track.follower.views if track and isinstance(track.follower, SparseFollower) else Views(self._model)
-        box = search_windows(self._model, views, image, track.box if track else None, self._margin)
+        if track and isinstance(track.follower, SparseFollower):
+            views, known = track.follower.views, track.follower.anchor.views
+        else:
+            views, known = Views(self._model), self._model.sparse.points
+        box = search_windows(self._model, views, image, track.box if track else None, known, self._margin)
         if track and box:
             track.jump(image, box)
         return None if track else box

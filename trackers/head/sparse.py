@@ -14,6 +14,7 @@ from signcam.trackers.head.settings import HeadSettings
 from signcam.trackers.values import Array, Box
 
 MAX_FRAMES = 30
+FIRST_COPIES = 15
 RIDGE = 1.0
 SEARCH_PIXELS = 320
 _SHIFTS = 0.6 * np.linspace(-1, 1, 17) * (0.3 + 0.7 * np.abs(np.linspace(-1, 1, 17)))  # finer near the last place
@@ -61,7 +62,8 @@ class SparseFollower:
         self.views = Views(model)
         self.anchor = Anchor(model.sparse, settings, IntegralImage(image).responses(model.filters, np.array([box]))[0])
         self.restart(image, box)
-        self.learn(box, 0, trusted=False)
+        for _ in range(FIRST_COPIES):  # the one frame that is known to be right
+            self.learn(box, 0, trusted=False)
 
     def restart(self, image: Array, box: Box) -> None:
         self._integral = IntegralImage(image)
@@ -95,8 +97,10 @@ def _placed(windows: Array, box: Box) -> Array:
     return windows * [box.width, box.height, box.width, box.height] + [box.x, box.y, 0, 0]
 
 
-def search_windows(model: HeadModel, views: Views, image: Array, like: Box | None, margin: float) -> Box | None:
-    """The paper's search for a new head: of the windows that both views are sure of, the nearest to the manifold."""
+def search_windows(
+    model: HeadModel, views: Views, image: Array, like: Box | None, known: Array, margin: float
+) -> Box | None:
+    """The paper's search for a new head: of the windows that both views are sure of, the nearest to a `known` head."""
     zoom = min(SEARCH_PIXELS / max(image.shape[:2]), 1)
     height, width = (max(round(side * zoom), 1) for side in image.shape[:2])
     integral = IntegralImage(cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA))
@@ -112,5 +116,5 @@ def search_windows(model: HeadModel, views: Views, image: Array, like: Box | Non
     sure = np.flatnonzero(views(responses).min(axis=0)[:, 0] > margin)
     if not len(sure):
         return None
-    best = sure[squared_distances(responses[sure], model.sparse.points).min(axis=1).argmin()]
+    best = sure[squared_distances(responses[sure], known).min(axis=1).argmin()]
     return Box(*(windows[best] / zoom).tolist())

@@ -7,7 +7,7 @@ import numpy as np
 from signcam.trackers.detector import Detection
 from signcam.trackers.head.dense import DenseFollower
 from signcam.trackers.head.descriptors import pose_features
-from signcam.trackers.head.faces import CLEAR_SCORE, FaceGuide, Faces
+from signcam.trackers.head.faces import AGREES, CLEAR_SCORE, FaceGuide, Faces
 from signcam.trackers.head.geometry import apart, gain, grown, head_around, share_inside, size_of, steadied
 from signcam.trackers.head.model import HeadModel
 from signcam.trackers.head.outline import OutlineGuide
@@ -24,7 +24,6 @@ POSE_S = 0.06
 CONFIDENCE_S = 0.08
 ASPECT_S = 1.6
 MIN_PIXELS = 6
-AGREES = 0.35
 LEARN_ABSENT_S = 0.3
 HOPELESS, LIKELY = 0.05, 0.5
 DOUBT_S = 1.0
@@ -112,7 +111,12 @@ class Track:
         if looking:
             self._look(image)
         # Co-training: a frame that either view is sure of teaches both.
-        if settings.cotraining and follower.certainty.max() > settings.margin and self.absent_s < LEARN_ABSENT_S and not self._hidden:
+        if (
+            settings.cotraining
+            and follower.certainty.max() > settings.margin
+            and self.absent_s < LEARN_ABSENT_S
+            and not self._hidden
+        ):
             faceless = self.face_guide.framing is None or not settings.detector
             follower.learn(self.box, step_s, self.confidence > 0.8 and (faceless or self.since_known_s == 0))
 
