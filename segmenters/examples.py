@@ -20,6 +20,7 @@ MOMENT_S = 0.3
 MIX = (0.36, 0.2, 0.15, 0.13, 0.16)
 # Neighbouring ticks are nearly alike, so a draw gives only this share of its spelled ticks, and of its others.
 KEPT = (0.4, 0.2)
+MOST_PLAIN_FRAMES = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,17 +50,22 @@ class Examples:
 
 
 def plain_examples(takes: Sequence[Take], views: Collection[str]) -> Examples:
-    """Every labelled tick that has a hand."""
-    return Examples.joined([part for take in takes for part in _examples(take, views)])
+    """The labelled ticks that have a hand: all of them, or a random share of a class that has very many."""
+    counts = [sum(int((take.targets == kind).sum()) for take in takes) for kind in (1, -1)]
+    kept, rng = [MOST_PLAIN_FRAMES / max(count, 1) for count in counts], np.random.default_rng(0)
+    return Examples.joined([part for take in takes for part in _examples(take, views, kept, rng)])
 
 
 def drawn_examples(takes: Sequence[Take], views: Collection[str], draws: int, rng: Generator) -> Examples:
     """Examples from `draws` few-second pieces, each of them varied, and some spliced or invented."""
     source = _Source(takes, rng)
-    return Examples.joined([part for _ in range(draws) for part in _examples(vary(source.draw(), rng), views, rng)])
+    varied = (vary(source.draw(), rng) for _ in range(draws))
+    return Examples.joined([part for take in varied for part in _examples(take, views, KEPT, rng)])
 
 
 class _Source:
+    """Random pieces of these takes, in the proportions of `MIX`."""
+
     def __init__(self, takes: Sequence[Take], rng: Generator) -> None:
         self._rng = rng
         self._takes = takes
@@ -101,14 +107,12 @@ def _places(flags: list[Array]) -> Array:
     return np.concatenate([np.insert(np.argwhere(each), 0, number, 1) for number, each in enumerate(flags)])
 
 
-def _examples(take: Take, views: Collection[str], thinning: Generator | None = None) -> Iterator[Examples]:
+def _examples(take: Take, views: Collection[str], kept: Sequence[float], rng: Generator) -> Iterator[Examples]:
     if not take.targets.any():
         return
     ticks, clock = to_ticks(take.frames)
     targets = take.targets[((clock[1:] + clock[:-1]) / 2).searchsorted(np.arange(len(ticks)))]
-    used = (targets != 0) & (ticks.sides != 0)
-    if thinning:
-        used &= thinning.random(len(used)) < np.where(targets > 0, *KEPT)
+    used = (targets != 0) & (ticks.sides != 0) & (rng.random(len(ticks)) < np.where(targets > 0, kept[0], kept[1]))
     done = 0
     for piece, at in pieces(ticks):
         own, done = slice(done, done + len(at)), done + len(at)

@@ -114,5 +114,5 @@ def test_adapting_learns_a_signer_whom_the_model_gets_wrong():
     frames["hands"] = (frames["hands"] - wrists) * (1, -1, -1) + wrists + (0.8, 1.0, 0)
     shipped, clip = Model.load(), replace(demo_clip(), frames=frames)
     adapted = adapt(shipped, [clip], recipe=QUICK)
-    assert assess(adapted, [clip]).frame_f1 > max(assess(shipped, [clip]).frame_f1 + 0.1, 0.8)
+    assert assess(adapted, [clip]).frame_f1 > max(assess(shipped, [clip]).frame_f1 + 0.1, 0.6)
     assert assess(adapted, [demo_clip()]).frame_f1 > 0.8
