@@ -61,7 +61,7 @@ def observe(clips):
             track.follow(frame.image, frame.time - time)
             time = frame.time
             right = dice(np.array(track.shown), np.array(clip.boxes[index])) > ON_HEAD
-            rows.append([right, track.confidence, *track.evidence(track.follower)])
+            rows.append([right, track.presence.confidence, *track.evidence(track.follower)])
     rows = np.array(rows)
     return rows[:, 0] > 0, rows[:, 1], rows[:, 2:]
 

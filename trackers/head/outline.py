@@ -12,6 +12,7 @@ from signcam.trackers.values import Array, Box
 
 PLACE_S, SIZE_S = 0.04, 0.09
 SETTLING_S = 0.3
+SEARCH_EVERY_S = 0.09
 REFRAME_S = 3.0
 RECORD_S = 0.6
 USUAL_OUTLINE = np.array([0, -0.12, 0.25, 0.17])  # from the tracker's own box to the outline, hair included
@@ -45,12 +46,16 @@ class OutlineGuide:
     def __init__(self, network: Perceptron, image: Array, box: Box) -> None:
         self._network = network
         self._framing = np.zeros(4)
-        self._age_s = 0.0
+        self._age_s, self._searched_s = 0.0, -math.inf
         self.odds, self.record = 0.0, 0.5
         for _ in range(4):
             outline, self.odds, _ = fit_outline(network, image, moved(box, self._framing))
             if self.odds > 0:
                 self._framing += 0.7 * (change_between(box, outline) - self._framing)
+
+    @property
+    def sees_head(self) -> bool:
+        return self.odds > 2
 
     def correct(self, image: Array, box: Box, step_s: float, face_in_view: bool) -> Box:
         outline, self.odds, trust = fit_outline(self._network, image, moved(box, self._framing))
@@ -69,5 +74,8 @@ class OutlineGuide:
 
     def search(self, image: Array, box: Box) -> Box | None:
         """The box for a clear head nearby, when the box has slipped too far off its head to be pulled back."""
+        if self._age_s - self._searched_s < SEARCH_EVERY_S:
+            return None
+        self._searched_s = self._age_s
         outline = search_outline(self._network, image, grown(moved(box, self._framing), SEARCH_ZOOM))
         return outline and unmoved(outline, self._framing)

@@ -15,6 +15,7 @@ from signcam.trackers.values import Array, Box
 MAX_LOOKS = 32
 LASTING_LOOKS = 8
 COLOUR_WEIGHT, SAME_PERSON = 0.45, 0.28
+LEEWAY = 0.1  # people come back in another pose
 NEW_LOOK = 0.5
 ZONE_LIMIT = 0.7  # an arm or a passer-by can change one zone wholly
 _COLUMN = (0, 0.35, -0.2, 0.92)  # from the hair down to the chest: 2.5 heads tall

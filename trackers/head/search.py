@@ -6,7 +6,7 @@ from signcam.trackers.head.faces import Faces, patch_around
 from signcam.trackers.head.geometry import apart, head_around, size_of, unmoved
 from signcam.trackers.head.model import HeadModel
 from signcam.trackers.head.outline import USUAL_OUTLINE, search_outline
-from signcam.trackers.head.person import Look
+from signcam.trackers.head.person import LEEWAY, Look
 from signcam.trackers.head.sparse import SparseFollower, Views, search_windows
 from signcam.trackers.head.track import Track
 from signcam.trackers.network import Patch
@@ -16,7 +16,6 @@ SEARCH_EVERY_S = 0.2
 SURVEY_EVERY_S = 1.5
 UNKNOWN_S = 0.45
 ADOPT_S = 3.0
-RETURN_LEEWAY = 0.1  # people come back in another pose
 CLICK_REACH = 1.5  # head sizes
 
 
@@ -25,16 +24,16 @@ class FaceSearch:
         self._faces = faces
 
     def interval_s(self, track: Track | None) -> float:
-        if track is None or track.absent_s:
+        if track is None or track.presence.absent_s:
             return SEARCH_EVERY_S
-        return SURVEY_EVERY_S if _settled(track) else SEARCH_EVERY_S * (1 + 2 * track.confidence)
+        return SURVEY_EVERY_S if _settled(track) else SEARCH_EVERY_S * (1 + 2 * track.presence.confidence)
 
     def run(self, image: Array, track: Track | None) -> Box | None:
         """Move the track to its person if they are somewhere else. Failing that, give the largest other head."""
         if track is None:
             return next((head_around(face.box) for face in self._faces.search(image)), None)
         usual = track.face_guide.usual_box(track.box)
-        beside = None if track.absent_s else usual
+        beside = None if track.presence.absent_s else usual
         faces = self._faces.search(image, beside=beside)
         if not _settled(track) and 10 * size_of(usual) < max(image.shape):  # too small to show in the whole picture
             faces += self._faces.search(image, patch_around(usual, 8), beside)
@@ -45,24 +44,29 @@ class FaceSearch:
                     track.person.saw_beside(Look.of(image, head))
             return None
         scores = [_score(track, image, head) for head in heads]
-        if scores and max(scores) > 0.15 * track.confidence:
+        if scores and max(scores) > 0.15 * track.presence.confidence:
             track.jump(image, track.face_guide.box_for(heads[scores.index(max(scores))]))
             return None
-        if not heads and not track.absent_s and track.since_face_s < UNKNOWN_S and track.since_known_s > ADOPT_S:
+        if (
+            not heads
+            and not track.presence.absent_s
+            and track.since_face_s < UNKNOWN_S
+            and track.since_known_s > ADOPT_S
+        ):
             track.person.remember(Look.of(image, usual))  # nobody else is here: the light has changed, or a hat is on
         return next(iter(heads), None)
 
 
 def _settled(track: Track) -> bool:
-    return not track.absent_s and (track.since_known_s < UNKNOWN_S or not track.person.looks)
+    return not track.presence.absent_s and (track.since_known_s < UNKNOWN_S or not track.person.looks)
 
 
 def _score(track: Track, image: Array, head: Box) -> float:
     """Above 0 if this is the track's person. One whose face was never seen is known only by where they just were."""
     if track.person.looks:
-        return track.person.score(Look.of(image, head), RETURN_LEEWAY if track.absent_s else 0)
+        return track.person.score(Look.of(image, head), LEEWAY if track.presence.absent_s else 0)
     alike = abs(math.log(size_of(head) / size_of(track.box))) < 0.5
-    return 1 - apart(track.box, head) / 3 if alike and track.absent_s < 1 else -1
+    return 1 - apart(track.box, head) / 3 if alike and track.presence.absent_s < 1 else -1
 
 
 class WindowSearch:
@@ -72,7 +76,7 @@ class WindowSearch:
         self._model, self._margin = model, margin
 
     def interval_s(self, track: Track | None) -> float:
-        if track is None or track.absent_s:
+        if track is None or track.presence.absent_s:
             return SEARCH_EVERY_S
         sparse = isinstance(track.follower, SparseFollower)
         return SEARCH_EVERY_S if sparse and track.follower.certainty.max() < self._margin else math.inf

@@ -46,5 +46,5 @@ class HeadSettings:
 
 DEFAULT = HeadSettings()
 CLASSIC = HeadSettings(
-    filters="sparse", manifold_weight=0.3, personal_weight=0, radius_steps=2, margin=0.05, outline=False, detector=False
+    filters="sparse", manifold_weight=0.1, personal_weight=0, radius_steps=5, margin=0.05, outline=False, detector=False
 )

@@ -69,7 +69,8 @@ class SparseFollower:
         self._integral = IntegralImage(image)
         self.anchor.last = self._responses(_MISSES[:1], box)[0]
         self.anchor.move_to(None)
-        self.certainty, self.pose = np.ones(2), np.zeros(2)
+        self.certainty = np.ones(2)
+        self._read_pose()
 
     def locate(self, image: Array, box: Box, step_s: float, learning: bool) -> Box:
         self._integral = IntegralImage(image)
@@ -77,9 +78,7 @@ class SparseFollower:
         best = int(self.anchor.costs(responses, responses).argmin())
         self.anchor.last = responses[best]
         self.certainty = self.views(responses[best, None]).ravel()
-        distances, near = self.anchor.to_neighbours(responses[best, None])[0], self.anchor.near
-        self.pose = self.anchor.manifold.blend(near, -distances)
-        self.anchor.move_to(int(near[distances.argmin()]))
+        self._read_pose()
         return Box(*_placed(_NEARBY[best], box).tolist())
 
     def settle(self, box: Box, step_s: float, framing: Array | None) -> Box:
@@ -88,6 +87,11 @@ class SparseFollower:
 
     def learn(self, box: Box, step_s: float, trusted: bool) -> None:
         self.views.add(self._responses(_MISSES, box))
+
+    def _read_pose(self) -> None:
+        distances, near = self.anchor.to_neighbours(self.anchor.last[None])[0], self.anchor.near
+        self.pose = self.anchor.manifold.blend(near, -distances)
+        self.anchor.move_to(int(near[distances.argmin()]))
 
     def _responses(self, windows: Array, box: Box) -> Array:
         return self._integral.responses(self._model.filters, _placed(windows, box))

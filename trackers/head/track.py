@@ -6,31 +6,27 @@ import numpy as np
 
 from signcam.trackers.detector import Detection
 from signcam.trackers.head.dense import DenseFollower
-from signcam.trackers.head.descriptors import pose_features
 from signcam.trackers.head.faces import AGREES, CLEAR_SCORE, FaceGuide, Faces
 from signcam.trackers.head.geometry import apart, gain, grown, head_around, share_inside, size_of, steadied
 from signcam.trackers.head.model import HeadModel
 from signcam.trackers.head.outline import OutlineGuide
-from signcam.trackers.head.person import Look, Person
+from signcam.trackers.head.person import LEEWAY, Look, Person
+from signcam.trackers.head.pose import PoseReader
+from signcam.trackers.head.presence import CONFIDENCE_WEIGHTS, LIKELY, Presence
 from signcam.trackers.head.settings import HeadSettings
 from signcam.trackers.head.sparse import SparseFollower
 from signcam.trackers.values import Array, Box
 
-FACE_FRESH_S = 0.45
-CALM_STUDY_S, BUSY_STUDY_S = 0.08, 0.0
-HURRY_S = 1.0
-SLIPPED_ODDS, SLIPPED_CONFIDENCE, SLIPPED_S = 2.0, 0.5, 1.0
-POSE_S = 0.06
-CONFIDENCE_S = 0.08
-ASPECT_S = 1.6
 MIN_PIXELS = 6
-LEARN_ABSENT_S = 0.3
-HOPELESS, LIKELY = 0.05, 0.5
-DOUBT_S = 1.0
+CALM_STUDY_S = 0.08
+FACE_FRESH_S = 0.45
+HURRY_S = 1.0  # a head that is hard to follow gets twice the detections, while they keep finding its face
+SLIPPED_S = 1.0
+HIDDEN_S = 1.5
+LEAP = 2.0  # head sizes in one frame: after that, the face has to be recognised
+POSE_S = 0.05
+ASPECT_S = 1.6
 GIVE_UP_S = 1.5
-OUTSIDE_NEIGHBOURHOOD = -3.0  # log weight: a pose beyond the neighbourhood needs twenty times the evidence
-# A logistic regression on `Track.evidence` for whether the box is on the head; benchmarks/head_confidence.py fits it.
-CONFIDENCE_WEIGHTS = np.array([-4.2, 0.5, 4.1, 1.5, 1.7, 1.7, 3.5])
 
 
 class Track:
@@ -59,99 +55,79 @@ class Track:
         self._begin(image, box)
 
     def _begin(self, image: Array, box: Box) -> None:
-        self.box, self.shown, self.confidence = box, box, 0.95
-        self.absent_s = self._doubt_s = 0.0
+        self.box = self.shown = box
+        self.presence = Presence()
         self.since_face_s, self.since_known_s = 0.0 if self._usual_framing else math.inf, math.inf
-        self._hidden = False
-        self._since_clear_s = self._since_ring_s = self._since_look_s = self._since_study_s = self._face_score = 0.0
+        self._since_clear_s = self._since_look_s = self._since_study_s = self._face_score = 0.0
+        self._hidden = self._leapt = False
         self.follower.anchor.move_to(None)
-        self._look(image, first=True)
+        self._pose_reader = PoseReader(self._model.pose, self.follower.anchor)
+        self._read_pose(image, self._look(image, first=True), looked=True)
         self.pose = self._seen_pose
 
     def follow(self, image: Array, step_s: float) -> None:
-        """Every frame is searched. The dearer steps run at rates set in seconds, and less often while all is calm."""
-        if self.absent_s > GIVE_UP_S:
-            self.absent_s += step_s
+        """Every frame is searched. While all is calm, the dearer steps run at rates that are set in seconds."""
+        if self.presence.absent_s > GIVE_UP_S:
+            self.presence.absent_s += step_s
             return
         self.since_face_s += step_s
         self.since_known_s += step_s
         self._since_look_s += step_s
         self._since_study_s += step_s
-        calm = self.follower.calm
-        studying = self._since_study_s > (CALM_STUDY_S if calm else BUSY_STUDY_S)
-        self.box = self.follower.locate(image, self.box, step_s, studying)
+        studying = not self.follower.calm or self._since_study_s > CALM_STUDY_S
+        before, self.box = self.box, self.follower.locate(image, self.box, step_s, studying)
+        if apart(before, self.box) > LEAP:
+            self._leapt, self._since_look_s, studying = True, self._settings.detect_every_s, True
         if studying:
             self._study(image)
         self._keep_in_bounds(image, step_s)
         self.shown = steadied(self.shown, self.box, step_s)
-        seen_pose = self.follower.pose if isinstance(self.follower, SparseFollower) else self._seen_pose
-        self.pose = self.pose + gain(step_s, POSE_S) * (seen_pose - self.pose)
-        self.confidence += gain(step_s, CONFIDENCE_S) * (self._belief(image) - self.confidence)
+        self.pose = self.pose + gain(step_s, POSE_S) * (self._seen_pose - self.pose)
+        self.presence.update(self._log_odds(), share_inside(self.box, image), step_s)
         x, y = self.box.centre
         if not (0 < x < image.shape[1] and y < image.shape[0]) and self.since_face_s > FACE_FRESH_S / 2:
-            # It has walked out. Without this, the box would slide down whatever of the body is still in view.
-            self.confidence, self.absent_s = 0.0, max(self.absent_s, LEARN_ABSENT_S)
-        self._doubt_s = 0.0 if self.confidence > LIKELY else self._doubt_s + step_s
-        absent = self.confidence < (LIKELY if self.absent_s or self._doubt_s > DOUBT_S else HOPELESS)
-        self.absent_s = self.absent_s + step_s if absent else 0.0
+            self.presence.leave()  # or the box would slide down whatever of the body is still in view
+        if self._hidden and (self._leapt or self.since_known_s > HIDDEN_S):
+            self.presence.leave()  # the box is on someone else
 
     def _study(self, image: Array) -> None:
         """Correct the box with the anchor, the outline and the detector, and then learn from it."""
         step_s, self._since_study_s = self._since_study_s, 0.0
         settings, follower = self._settings, self.follower
+        hurried = self.face_guide.learning or (not follower.calm and self.since_face_s < HURRY_S)
+        looking = self._since_look_s > 0.9 * settings.detect_every_s * (0.5 if hurried else 1)
         self.box = follower.settle(self.box, step_s, self.face_guide.framing)
-        face_in_view = self.since_face_s < FACE_FRESH_S
-        looking = self._since_look_s > 0.9 * settings.detect_every_s * (0.5 if self._hurried() else 1)
-        if self._outline and (looking or not face_in_view):
-            self.box = self._outline.correct(
-                image, self.box, self._since_look_s if face_in_view else step_s, face_in_view
-            )
-        if self._outline and not face_in_view and self.absent_s < LEARN_ABSENT_S:
-            self._search_outline(self._outline, image, step_s)
-        if looking:
-            self._look(image)
-        # Co-training: a frame that either view is sure of teaches both.
-        if (
-            settings.cotraining
-            and follower.certainty.max() > settings.margin
-            and self.absent_s < LEARN_ABSENT_S
-            and not self._hidden
-        ):
-            faceless = self.face_guide.framing is None or not settings.detector
-            follower.learn(self.box, step_s, self.confidence > 0.8 and (faceless or self.since_known_s == 0))
+        if self._outline and self.since_face_s > FACE_FRESH_S:
+            self._follow_outline(self._outline, image, step_s)
+        elif self._outline and looking:
+            self.box = self._outline.correct(image, self.box, self._since_look_s, face_in_view=True)
+        self._read_pose(image, self._look(image) if looking else None, looking)
+        sure = follower.certainty.max() > settings.margin  # co-training: what either view is sure of teaches both
+        if settings.cotraining and sure and self.presence.recent and not self._hidden:
+            confirmed = self.since_known_s == 0 or self.face_guide.framing is None or not settings.detector
+            follower.learn(self.box, step_s, trusted=confirmed and self.presence.confidence > 0.8)
 
-    def _search_outline(self, guide: OutlineGuide, image: Array, step_s: float) -> None:
-        """Only for a head that was here a moment ago: after longer, a round thing nearby is as likely a lamp."""
-        self._since_clear_s = (
-            0.0 if self.confidence > 0.5 and guide.odds > SLIPPED_ODDS else self._since_clear_s + step_s
-        )
-        self._since_ring_s += step_s
-        slipped = guide.odds < SLIPPED_ODDS and self.confidence < SLIPPED_CONFIDENCE and self._since_clear_s < SLIPPED_S
-        if slipped and self._since_ring_s > 0.09:
-            self._since_ring_s = 0.0
-            if box := guide.search(image, self.box):
-                self.box = box
-                self.follower.restart(image, box)
+    def _follow_outline(self, guide: OutlineGuide, image: Array, step_s: float) -> None:
+        self.box = guide.correct(image, self.box, step_s, face_in_view=False)
+        likely = self.presence.confidence > LIKELY
+        self._since_clear_s = 0.0 if likely and guide.sees_head else self._since_clear_s + step_s
+        # Only for a head that was clear a moment ago: after longer, a round thing nearby is as likely a lamp.
+        slipped = not (likely or guide.sees_head) and self._since_clear_s < SLIPPED_S and self.presence.recent
+        if slipped and (box := guide.search(image, self.box)):
+            self.box = box
+            self.follower.restart(image, box)
 
-    def _hurried(self) -> bool:
-        return self.face_guide.learning or (not self.follower.calm and self.since_face_s < HURRY_S)
-
-    def _look(self, image: Array, first: bool = False) -> None:
-        """The slower checks: the face detector, whose face it is, and the pose."""
+    def _look(self, image: Array, first: bool = False) -> Detection | None:
         step_s, self._since_look_s = self._since_look_s, 0.0
-        face = None
-        if self._settings.detector:
-            face = self._own_face(image, first)
-            self.box = self.face_guide.correct(self.box, face, step_s)
+        face = self._own_face(image, first) if self._settings.detector else None
+        self.box = self.face_guide.correct(self.box, face, step_s)
+        return face
+
+    def _read_pose(self, image: Array, face: Detection | None, looked: bool) -> None:
         if isinstance(self.follower, SparseFollower):
             self._seen_pose = self.follower.pose
-            return
-        anchor = self.follower.anchor
-        head = head_around(face.box) if face else self.face_guide.usual_box(self.box)
-        weights = self._model.pose(pose_features(image, head, face)) + OUTSIDE_NEIGHBOURHOOD
-        weights[anchor.near] -= OUTSIDE_NEIGHBOURHOOD
-        self._seen_pose = anchor.manifold.blend(np.arange(len(weights)), weights)
-        anchor.move_to(anchor.manifold.nearest_pose(self._seen_pose))
+        else:
+            self._seen_pose = self._pose_reader.read(image, self.face_guide.usual_box(self.box), face, looked)
 
     def _own_face(self, image: Array, first: bool) -> Detection | None:
         """The face at the box, unless it looks like a passer-by's."""
@@ -166,13 +142,13 @@ class Track:
             return face if agrees else None
         look = Look.of(image, head)
         if (agrees and (first or not self.person.looks)) or self.person.score(look) > 0:
-            self.since_known_s = 0.0
+            self.since_known_s, self._leapt = 0.0, False
             self.person.remember(look)
             for other in faces[1:]:
                 if other.score > CLEAR_SCORE and apart(face.box, other.box) > 0.6:
                     self.person.saw_beside(Look.of(image, head_around(other.box)))
         else:
-            self._hidden = self.person.is_bystander(look)
+            self._hidden = self.person.is_bystander(look) or (self._leapt and self.person.score(look, LEEWAY) < 0)
             if self._hidden or not agrees or self.follower.certainty.max() < 0.6:
                 return None
         self.since_face_s, self._face_score = 0.0, face.score
@@ -197,9 +173,7 @@ class Track:
         face = self._face_score * math.exp(-self.since_face_s / FACE_FRESH_S)
         return np.array([1, follower.sureness, follower.likeness, min(follower.bust_response, 1), *outline, face])
 
-    def _belief(self, image: Array) -> float:
+    def _log_odds(self) -> float:
         if isinstance(self.follower, SparseFollower):
-            odds = 4 * self.follower.certainty.max()
-        else:
-            odds = self.evidence(self.follower) @ CONFIDENCE_WEIGHTS
-        return (0.5 + 0.5 * math.tanh(odds / 2)) * min(share_inside(self.box, image) / 0.4, 1) ** 2
+            return 4 * self.follower.certainty.max()
+        return float(self.evidence(self.follower) @ CONFIDENCE_WEIGHTS)

@@ -71,7 +71,7 @@ class HeadTracker:
                 self._follow(image, other, usual_framing=True, chosen=False)
         if not (track := self._present()):
             return None
-        return Head(track.shown, float(track.pose[0]), float(track.pose[1]), float(track.confidence))
+        return Head(track.shown, float(track.pose[0]), float(track.pose[1]), float(track.presence.confidence))
 
     def pose_map(self) -> dict[str, list]:
         """The manifold's [yaw, pitch] points, and the indices of those in the current neighbourhood."""
@@ -80,12 +80,12 @@ class HeadTracker:
         return {"points": self._model.dense.poses.tolist(), "near": near}
 
     def _present(self) -> Track | None:
-        return self._track if self._track and not self._track.absent_s else None
+        return self._track if self._track and not self._track.presence.absent_s else None
 
     def _free(self) -> bool:
         """Whether a stranger may be followed."""
         patience_s = self.settings.chosen_stranger_after_s if self._chosen else self.settings.stranger_after_s
-        return self._track is None or self._track.absent_s > patience_s
+        return self._track is None or self._track.presence.absent_s > patience_s
 
     def _advance(self, time: float) -> float:
         """The seconds since the last picture. A clock that stands still or goes back counts as one usual frame."""

@@ -26,7 +26,7 @@ def picture(frame):
 
 
 def truth(frame, right=0, zoom=1):
-    return Box(*np.multiply(demo_head_box(frame / FPS), zoom / 2) + (right, 0, 0, 0))
+    return Box(*np.add(np.multiply(demo_head_box(frame / FPS), zoom / 2), (right, 0, 0, 0)))
 
 
 def overlap(head, box):
@@ -38,10 +38,11 @@ def shifted(image, right):
 
 
 def stranger(frame):
-    """The same drawing with dark skin and other clothes."""
+    """The same drawing with dark skin, a grey cap and other clothes."""
     image = picture(frame).copy()
     image[:130] = image[:130] * (0.55, 0.5, 0.5)
     image[130:] = image[130:, :, ::-1]
+    cv2.ellipse(image, (240, 50), (36, 30), 0, 180, 360, (150, 150, 150), cv2.FILLED)
     return cv2.flip(image, 1)
 
 
