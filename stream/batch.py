@@ -61,8 +61,9 @@ def analyze_videos(
         fetch_models()
     prepare(folder, {path.parent.as_posix() for path in found.values() if path.parent.parts})
     outputs = choose_outputs(found, folder)
+    overlap = workers.overlap(len(found))
     # The longest go first, so that no worker is left alone with one at the end.
-    jobs = [VideoJob(video, outputs[video], workers.overlap) for video in sorted(found, key=_size, reverse=True)]
+    jobs = [VideoJob(video, outputs[video], overlap) for video in sorted(found, key=_size, reverse=True)]
     try:
         with closing(run_jobs(work, jobs, workers, on_progress, [_size(job.video) for job in jobs])) as outcomes:
             for outcome in outcomes:

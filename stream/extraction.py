@@ -56,7 +56,8 @@ def extract(
     """
     cache_dir = make_folder(cache_dir or user_cache_path("signcam", appauthor=False) / "features")
     workers = workers or Workers()
-    jobs = [_Job(locate(video), hand, workers.overlap) for video in videos]
+    overlap = workers.overlap(len(videos))
+    jobs = [_Job(locate(video), hand, overlap) for video in videos]
     files = [cache_dir / _cache_name(job) for job in jobs]
     found = {file: clip for file in set(files) if (clip := _load(file))}
     missing = {file: job for file, job in zip(files, jobs, strict=True) if file not in found}

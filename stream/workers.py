@@ -31,10 +31,11 @@ class Workers:
         if self.count is not None and self.count < 1:
             raise SigncamError(f"There must be at least one worker, not {self.count}.")
 
-    @property
-    def overlap(self) -> bool:
-        """Whether a job may spread over threads. A cluster's scheduler counts on one core a task."""
-        return self.scheduler is None
+    def overlap(self, jobs: int) -> bool:
+        """Whether each of so many jobs should spread over threads, which costs CPU and pays only if a core is idle."""
+        if self.scheduler:  # it counts on one core a task
+            return False
+        return jobs == 1 or jobs <= (cores := _usable_cores()) or (self.count or cores) < cores
 
 
 @dataclass(frozen=True)
