@@ -28,6 +28,7 @@ export class Picture {
   /** Empty while a batch is on its way. @type {Map<number, Overlay[]>} */
   #batches = new Map();
   /** @type {number[] | null} */ #draft = null;
+  /** @type {unknown[]} */ #painted = [];
 
   /** @param {HTMLCanvasElement} canvas @param {HTMLVideoElement} video @param {Editor} editor @param {string} path
    * @param {{width: number, height: number}} size @param {() => void} repaint */
@@ -38,16 +39,22 @@ export class Picture {
     this.#path = path;
     this.#repaint = repaint;
     this.#size = { width, height };
+    video.addEventListener("loadeddata", repaint);
     canvas.onpointerdown = (event) =>
       event.button === 0 && (this.correcting ? this.#press(event) : editor.togglePlay());
   }
 
   paint() {
+    const { shown, still } = this.#editor.player;
+    const [overlay, box] = [this.#overlay(shown), this.#draft ?? this.#keyframe(shown)?.box];
+    const view = [this.showShapes, this.showCloseUp, this.correcting, this.#canvas.clientWidth * devicePixelRatio];
+    const inputs = [shown, still ?? this.#video.readyState, overlay, box, ...view];
+    if (inputs.every((input, index) => input === this.#painted[index])) return; // converting a picture is slow
+    this.#painted = inputs;
+
     const { context } = wipe(this.#canvas);
     context.resetTransform();
-    const { shown, still } = this.#editor.player;
     if (still) context.drawImage(still, 0, 0, this.#canvas.width, this.#canvas.height);
-    const [overlay, box] = [this.#overlay(shown), this.#draft ?? this.#keyframe(shown)?.box];
     const layers = {
       ...(this.correcting ? { head: overlay?.layers.head ?? [] } : this.showShapes ? overlay?.layers : {}),
     };
