@@ -25,7 +25,7 @@ from signcam.trackers.values import Box, Hand, Head
 
 RELEASE = version("signcam")
 # Raise this when a change to the trackers or the contour makes cached observations stale.
-FEATURES_VERSION = 2
+FEATURES_VERSION = 3
 
 
 @dataclass(frozen=True)
