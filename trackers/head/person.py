@@ -16,6 +16,7 @@ MAX_LOOKS = 32
 LASTING_LOOKS = 8
 COLOUR_WEIGHT, SAME_PERSON = 0.45, 0.28
 LEEWAY = 0.1  # people come back in another pose
+CLEARLY = 0.35
 NEW_LOOK = 0.5
 ZONE_LIMIT = 0.7  # an arm or a passer-by can change one zone wholly
 _COLUMN = (0, 0.35, -0.2, 0.92)  # from the hair down to the chest: 2.5 heads tall
@@ -65,8 +66,12 @@ class Person:
         own = resemblance(look, self.looks)
         return min(own + leeway, own - resemblance(look, self._bystanders) - 0.02)
 
+    def could_be(self, look: Look) -> bool:
+        """Enough for a face that the box never left, even with a twin beside it."""
+        return resemblance(look, self.looks) > -LEEWAY and not self.is_bystander(look)
+
     def is_bystander(self, look: Look) -> bool:
-        return resemblance(look, self._bystanders) > max(resemblance(look, self.looks), 0) + 0.1
+        return resemblance(look, self._bystanders) > max(resemblance(look, self.looks) + CLEARLY, 0.1)
 
     def remember(self, look: Look) -> None:
         if resemblance(look, self.looks) < NEW_LOOK:

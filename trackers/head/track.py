@@ -22,6 +22,7 @@ CALM_STUDY_S = 0.08
 FACE_FRESH_S = 0.45
 HURRY_S = 1.0  # a head that is hard to follow gets twice the detections, while they keep finding its face
 SLIPPED_S = 1.0
+SHAKEN = 0.5
 HIDDEN_S = 1.5
 LEAP = 2.0  # head sizes in one frame: after that, the face has to be recognised
 POSE_S = 0.05
@@ -59,7 +60,7 @@ class Track:
         self.presence = Presence()
         self.since_face_s, self.since_known_s = 0.0 if self._usual_framing else math.inf, math.inf
         self._since_clear_s = self._since_look_s = self._since_study_s = self._face_score = 0.0
-        self._hidden = self._leapt = False
+        self._hidden = self._leapt = self._alone = False
         self.follower.anchor.move_to(None)
         self._pose_reader = PoseReader(self._model.pose, self.follower.anchor)
         self._read_pose(image, self._look(image, first=True), looked=True)
@@ -78,6 +79,7 @@ class Track:
         before, self.box = self.box, self.follower.locate(image, self.box, step_s, studying)
         if apart(before, self.box) > LEAP:
             self._leapt, self._since_look_s, studying = True, self._settings.detect_every_s, True
+        self._alone = self._alone and self.follower.certainty.min() > SHAKEN
         if studying:
             self._study(image)
         self._keep_in_bounds(image, step_s)
@@ -141,8 +143,12 @@ class Track:
         if face.score < CLEAR_SCORE:
             return face if agrees else None
         look = Look.of(image, head)
-        if (agrees and (first or not self.person.looks)) or self.person.score(look) > 0:
-            self.since_known_s, self._leapt = 0.0, False
+        alone = self._alone and len(faces) == 1 and self.since_known_s < FACE_FRESH_S  # nobody can have stepped in
+        unbroken = (
+            agrees and not self._leapt and (first or alone or not self.person.looks or self.person.could_be(look))
+        )
+        if unbroken or self.person.score(look) > 0:
+            self.since_known_s, self._leapt, self._alone = 0.0, False, len(faces) == 1
             self.person.remember(look)
             for other in faces[1:]:
                 if other.score > CLEAR_SCORE and apart(face.box, other.box) > 0.6:
