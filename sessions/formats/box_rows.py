@@ -27,10 +27,10 @@ def read_rows(path: Path) -> list[tuple[int, list[float]]]:
     rows: list[tuple[int, list[float]]] = []
     for line, content in enumerate(text.splitlines(), 1):
         cells = _cells(content)
-        if not cells or cells[0].startswith("#"):
+        if not cells or content.startswith("# "):
             continue
         numbers = [_number(cell) for cell in cells]
-        if not rows and (len(cells) == 1 or sum(number is not None for number in numbers) * 2 < len(cells)):
+        if not rows and _is_title(cells, numbers):
             _check_header(cells, path)
         elif None in numbers:
             raise SigncamError(f"Line {line} of {path} has {cells[numbers.index(None)][:30]!r} where a number belongs.")
@@ -71,6 +71,12 @@ def _number(cell: str) -> float | None:
         return float(cell)
     except ValueError:
         return None
+
+
+def _is_title(cells: list[str], numbers: list[float | None]) -> bool:
+    """A damaged row must not pass for a title, or every later box would move up by a frame."""
+    damaged = any(re.fullmatch(r"#[A-Z/0]+[!?]|#?N/?A|NULL|NONE", cell.upper()) for cell in cells)
+    return None in numbers and len(numbers) - numbers.count(None) < 3 and not damaged
 
 
 def _check_header(cells: list[str], path: Path) -> None:

@@ -67,6 +67,8 @@ def test_mot_counts_from_one_and_has_tracks(saved):
         (read_otb, b"\xff\xfe1\x00", "UTF-8"),
         (read_otb, "1,2,3,4\n1,2,three,4", "Line 2 .* 'three'"),
         (read_otb, "1,2,3,4\n1,2,3", "Line 2 .* 3 numbers"),
+        (read_otb, "#N/A,#N/A,#N/A,#N/A\n1,2,3,4", "Line 1"),
+        (read_otb, "1,2,3,4\n#REF!,2,3,4", "Line 2"),
         (read_otb, "1,2,3,4,5", "5 numbers"),
         (read_otb, "1,2,-3,4", "impossible"),
         (read_otb, "1,2,inf,4", "impossible"),
