@@ -21,7 +21,8 @@ class Commands(click.Group):
         return import_module(f"signcam.commands.{'import_' if name == 'import' else name}").command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if not args or (args[0].startswith("-") and args[0] not in ("-h", "--help", "--version")):
+        # An address is taken as the source too; "no such command" would quote its password.
+        if not args or ":" in args[0] or (args[0].startswith("-") and args[0] not in ("-h", "--help", "--version")):
             args = ["live", *args]
         return super().parse_args(ctx, args)
 

@@ -64,6 +64,7 @@ class Capture:
         self.answered = asyncio.Event()
         self._clock, self._prepare, self._on_frame, self._on_interruption = clock, prepare, on_frame, on_interruption
         self._loop = asyncio.get_running_loop()
+        self._watchdog = self._loop.call_later(MAX_LAG_S, self._go_quiet)
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="capture", daemon=True)
         self._thread.start()
@@ -71,6 +72,7 @@ class Capture:
     async def stop(self) -> None:
         """Release the source. One that is stuck in a read is left to time out by itself."""
         self._stop.set()
+        self._watchdog.cancel()
         await asyncio.to_thread(self._thread.join, 0.5)
 
     def _run(self) -> None:
@@ -84,8 +86,10 @@ class Capture:
                 self._post(self._report, "failed", str(error))
                 return
             except Exception as error:
-                log.exception("Reading %s failed", self.source.name)
-                self._post(self._report, "waiting", f"Reading {self.source.name} failed ({type(error).__name__}).")
+                message = f"Reading {self.source.name} failed ({type(error).__name__})."
+                if message != self.message:
+                    log.exception("An unforeseen fault in a source")
+                self._post(self._report, "waiting", message)
             if self._stop.wait(self._retry_s):
                 return
             self._retry_s = min(2 * self._retry_s, LONGEST_RETRY_S)
@@ -110,6 +114,12 @@ class Capture:
         if not self._stop.is_set():
             self._report("live", "")
             self._on_frame(frame)
+            self._watchdog.cancel()
+            self._watchdog = self._loop.call_later(MAX_LAG_S, self._go_quiet)
+
+    def _go_quiet(self) -> None:
+        if self.state == "live":
+            self._report("waiting", f"{self.source.name} has stopped sending pictures.")
 
     def _report(self, state: str, message: str) -> None:
         if (state, message) == (self.state, self.message):

@@ -18,7 +18,8 @@ from signcam.sessions.models import adopt_model, current_model, model_path, rest
 from signcam.sessions.session import MAX_NAME, clean_name
 from signcam.sessions.store import SessionStore
 from signcam.stream.jobs import Job, Jobs
-from signcam.stream.replies import attachment, json_object, refusal
+from signcam.stream.messages import json_object
+from signcam.stream.replies import attachment, refusal
 from signcam.trackers.errors import SigncamError
 
 MAX_UPLOAD_BYTES = 16 << 30

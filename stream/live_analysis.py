@@ -78,10 +78,14 @@ class LiveAnalysis:
 
     async def settle(self, new_scene: bool = False) -> None:
         """Settle the waiting frames, since no more are coming for now. In a new scene, also forget the signer."""
+        if new_scene:
+            self.frames.clear()
         try:
             self._on_settled(await self._worker.run(self._finish, new_scene))
         except Exception as error:
             self._note(error)
+        if new_scene:
+            self._shown = None
 
     def stop(self) -> None:
         self._worker.stop()

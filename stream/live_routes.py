@@ -2,21 +2,21 @@
 
 import asyncio
 import struct
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from typing import Any
 
 from aiohttp import WSCloseCode, WSMsgType, web
 from aiortc import RTCIceServer
 
 from signcam.sessions.results import Result, to_json
-from signcam.stream.messages import MAX_MESSAGE_BYTES, field, parse
+from signcam.stream.messages import field, json_object
 from signcam.stream.newest import Newest
 from signcam.stream.pipeline import Pipeline
 from signcam.stream.sources import BrowserSource, SourceMenu
 from signcam.stream.viewer import Viewer
 from signcam.trackers.errors import SigncamError
 
+MAX_MESSAGE_BYTES = 65_536
 MAX_PICTURE_BYTES = 8_000_000
 MAX_NAME_LENGTH = 200
 SUBSCRIBER_BACKLOG_FRAMES = 300
@@ -58,24 +58,24 @@ class LiveRoutes:
         return web.json_response({"names": await asyncio.to_thread(self._menu.names), "browser": BrowserSource.name})
 
     async def _switch(self, request: web.Request) -> web.Response:
-        await asyncio.shield(self._pipeline.switch(self._menu.get(field(await _body(request), "name", str))))
+        await asyncio.shield(self._pipeline.switch(self._menu.get(field(await json_object(request), "name", str))))
         return await self._status(request)
 
     async def _follow(self, request: web.Request) -> web.Response:
-        body = await _body(request)
+        body = await json_object(request)
         x, y = field(body, "x", float), field(body, "y", float)
         if not (0 <= x <= 1 and 0 <= y <= 1):
             raise SigncamError("x and y are shares of the picture, from 0 to 1.")
         return web.json_response({"found": bool(await self._pipeline.analysis.follow(x, y))})
 
     async def _hand(self, request: web.Request) -> web.Response:
-        if (hand := field(await _body(request), "hand", str)) not in ("auto", "left", "right"):
+        if (hand := field(await json_object(request), "hand", str)) not in ("auto", "left", "right"):
             raise SigncamError("The hand is auto, left or right.")
         self._pipeline.analysis.use_hand(hand)
         return await self._status(request)
 
     async def _record(self, request: web.Request) -> web.Response:
-        body = await _body(request)
+        body = await json_object(request)
         if not field(body, "on", bool):
             return web.json_response({"on": False, "id": await self._pipeline.stop_recording()})
         title, signer = field(body, "title", str, ""), field(body, "signer", str, "")
@@ -101,7 +101,8 @@ class LiveRoutes:
                 async for result in results:
                     await socket.send_str(to_json(result.to_record()))
 
-        async with self._socket(request) as socket:
+        # No heartbeat: a slow reader would answer it late, and be cut off for that.
+        async with self._socket(request, heartbeat_s=None) as socket:
             readers.add(results)
             sender = asyncio.create_task(send())
             try:
@@ -136,10 +137,10 @@ class LiveRoutes:
 
     @asynccontextmanager
     async def _socket(
-        self, request: web.Request, max_bytes: int = MAX_MESSAGE_BYTES
+        self, request: web.Request, max_bytes: int = MAX_MESSAGE_BYTES, heartbeat_s: float | None = HEARTBEAT_S
     ) -> AsyncIterator[web.WebSocketResponse]:
         """An open socket; past the limit, one already closed with the reason, as a page cannot read an HTTP refusal."""
-        socket = web.WebSocketResponse(max_msg_size=max_bytes, heartbeat=HEARTBEAT_S, compress=False, timeout=0.3)
+        socket = web.WebSocketResponse(max_msg_size=max_bytes, heartbeat=heartbeat_s, compress=False, timeout=0.3)
         await socket.prepare(request)
         if len(self._sockets) >= self._max_viewers:
             reason = f"signcam is at its limit of {self._max_viewers} viewers."
@@ -155,7 +156,3 @@ class LiveRoutes:
         closings = asyncio.gather(*(socket.close(code=WSCloseCode.GOING_AWAY) for socket in self._sockets))
         with suppress(TimeoutError):
             await asyncio.wait_for(closings, 0.3)
-
-
-async def _body(request: web.Request) -> Mapping[str, Any]:
-    return parse(await request.read())

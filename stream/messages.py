@@ -1,22 +1,20 @@
-"""Reads the small JSON messages that pages send."""
+"""Reads the JSON messages that pages send."""
 
 import json
 import math
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
+from aiohttp import web
+
 from signcam.trackers.errors import SigncamError
 
 T = TypeVar("T", str, float, bool)
 
-MAX_MESSAGE_BYTES = 65_536
 
-
-def parse(data: str | bytes) -> Mapping[str, Any]:
-    if len(data) > MAX_MESSAGE_BYTES:
-        raise SigncamError(f"A message may hold {MAX_MESSAGE_BYTES} bytes at most.")
+def parse(data: str | bytes) -> dict[str, Any]:
     try:
-        message = json.loads(data, parse_int=float)
+        message = json.loads(data)
     except (ValueError, RecursionError):
         message = None
     if not isinstance(message, dict):
@@ -24,8 +22,14 @@ def parse(data: str | bytes) -> Mapping[str, Any]:
     return message
 
 
+async def json_object(request: web.Request) -> dict[str, Any]:
+    return parse(await request.read())
+
+
 def field(message: Mapping[str, Any], name: str, kind: type[T], default: T | None = None) -> T:
     value = message.get(name, default)
+    if kind is float and type(value) is int and value.bit_length() < 64:
+        value = float(value)
     if not isinstance(value, kind) or (isinstance(value, float) and not math.isfinite(value)):
         wanted = {str: "text", float: "a number", bool: "true or false"}[kind]
         raise SigncamError(f'"{name}" must be {wanted}.')

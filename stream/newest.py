@@ -22,6 +22,9 @@ class Newest(Generic[T]):
         self._items.append(item)
         self._filled.set()
 
+    def clear(self) -> None:
+        self._items.clear()
+
     def __aiter__(self) -> Self:
         return self
 

@@ -1,6 +1,6 @@
 """Turns a frame's record into shapes on named layers. The page and the video exporter only paint shapes.
 
-A shape is a line through `points` (flat x, y pairs), or dots on them, or a text at the first. `colours` holds one
+A shape is a line through `points` (flat x, y pairs), or dots on them, or a text under the first. `colours` holds one
 colour, or one for each point. Widths are in thousandths of the picture's longer side.
 """
 
@@ -31,8 +31,9 @@ def shapes(record: Record) -> Layers:
         layers["landmarks"] += [_shape("line", [points[joint] for joint in bone], [colour], 1.1) for bone in BONES]
         layers["landmarks"].append(_shape("dots", points, [colour], 3.6 if hand["dominant"] else 2.4))
         if hand["dominant"] and record["fingerspelling"]["label"]:
-            top = [sum(x for x, _ in points) / len(points), min(y for _, y in points)]
-            layers["label"].append({**_shape("text", [top], [SPELLING], 18), "text": "fingerspelling"})
+            # Under the hand, since above it is the face, which carries grammar.
+            bottom = [sum(x for x, _ in points) / len(points), max(y for _, y in points)]
+            layers["label"].append({**_shape("text", [bottom], [SPELLING], 18), "text": "fingerspelling"})
     if contour := record.get("contour"):
         colours = [CURVATURE_COLOURS[step] for step in np.searchsorted(CURVATURE_STEPS, contour["curvature"])]
         layers["contour"].append(_shape("line", [*contour["points"], contour["points"][0]], colours, 2.4))
@@ -68,7 +69,7 @@ def paint(image: Array, layers: Layers) -> Array:
         if shape["kind"] == "text":
             scale = cv2.getFontScaleFromHeight(cv2.FONT_HERSHEY_SIMPLEX, width)
             (length, _), _ = cv2.getTextSize(shape["text"], cv2.FONT_HERSHEY_SIMPLEX, scale, 1)
-            x, y, pad = points[0][0] - length // 2, points[0][1] - width, width // 3
+            x, y, pad = points[0][0] - length // 2, points[0][1] + 2 * width, width // 3
             cv2.rectangle(image, (x - pad, y - width - pad), (x + length + pad, y + pad), colours[0], cv2.FILLED)
             cv2.putText(image, shape["text"], (x, y), cv2.FONT_HERSHEY_SIMPLEX, scale, (0, 0, 0), 1, cv2.LINE_AA)
         elif shape["kind"] == "dots":

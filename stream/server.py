@@ -98,8 +98,8 @@ def _address(settings: ServerSettings, host: str, port: int) -> str:
     address = ipaddress.ip_address(host)
     if not address.is_loopback and not settings.tls:
         log.warning("Other machines can connect, and without --cert the token and the video cross the network bare.")
-    name = socket.gethostname() if address.is_unspecified else f"[{host}]" if address.version == 6 else host
-    return f"{'https' if settings.tls else 'http'}://{name}:{port}/"
+    name = socket.gethostname() if address.is_unspecified else settings.host
+    return f"{'https' if settings.tls else 'http'}://{f'[{name}]' if ':' in name else name}:{port}/"
 
 
 async def _page(request: web.Request) -> web.StreamResponse:

@@ -20,8 +20,9 @@ from signcam.sessions.session import Session
 from signcam.sessions.store import NoSuchSession, SessionStore
 from signcam.sessions.timeline import Timeline, packets_around
 from signcam.stream.job_routes import JobRoutes
+from signcam.stream.messages import json_object
 from signcam.stream.overlay import shapes
-from signcam.stream.replies import attachment, json_object, refusal
+from signcam.stream.replies import attachment, refusal
 from signcam.trackers.errors import SigncamError
 
 MAX_FRAMES = 300

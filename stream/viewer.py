@@ -35,10 +35,11 @@ class Viewer:
         self._lane: Lane | None = None
         self._route = "none"
         self._stalled = False
+        self._tasks: list[asyncio.Task[None]] = []
 
     async def run(self) -> None:
         """Serve the page until it leaves."""
-        writer = asyncio.create_task(self._write())
+        self._tasks.append(asyncio.create_task(self._write()))
         ice = [{"urls": s.urls, "username": s.username, "credential": s.credential} for s in self._ice_servers]
         self._tell("hello", ice=ice, manifold=self._pipeline.analysis.manifold)
         try:
@@ -46,16 +47,17 @@ class Viewer:
                 if message.type is WSMsgType.ERROR:
                     break
                 try:
-                    await self._handle(parse(message.data))
+                    self._handle(parse(message.data))
                 except SigncamError as error:
                     self._tell("error", error=str(error))
         finally:
             self._watch("none")
-            writer.cancel()
+            for task in self._tasks:
+                task.cancel()
             if self._peer is not None:
                 await asyncio.shield(self._peer.close())
 
-    async def _handle(self, message: Mapping[str, Any]) -> None:
+    def _handle(self, message: Mapping[str, Any]) -> None:
         match message.get("type"):
             case "report":
                 self._pacing.seen(field(message, "tick", float) / TICKS_PER_SECOND)
@@ -63,13 +65,20 @@ class Viewer:
                 self._tell("status", **self._pipeline.status(), echo=echo, thin=self._pacing.thin)
             case "offer" if self._peer is None:
                 self._peer = Peer(self._ice_servers, self._tell_origin, self._request_keyframe)
-                self._tell("answer", sdp=await self._peer.answer(field(message, "sdp", str), self._address))
+                # Beside the other messages, as a silent STUN server holds the answer up for seconds.
+                self._tasks.append(asyncio.create_task(self._answer(self._peer, field(message, "sdp", str))))
             case "watch" if message.get("route") in ROUTES and (self._peer or message["route"] != "webrtc"):
                 self._watch(message["route"])
             case "keyframe":
                 self._request_keyframe()
             case _:
                 raise SigncamError("That message is unknown, or out of turn.")
+
+    async def _answer(self, peer: Peer, offer: str) -> None:
+        try:
+            self._tell("answer", sdp=await peer.answer(offer, self._address))
+        except SigncamError as error:
+            self._tell("error", error=str(error))
 
     def _watch(self, route: str) -> None:
         self._route, self._stalled = route, False

@@ -1,5 +1,6 @@
 """Cameras, streams, files and the demo, behind one interface."""
 
+import re
 from pathlib import Path
 
 from signcam.stream.sources.base import Source, Unavailable
@@ -18,9 +19,9 @@ def parse_source(text: str, camera: CameraSettings, rtsp_transport: str = "tcp",
         return DemoSource()
     if text.lower() == "browser":
         return BrowserSource()
-    if text.isdecimal():
+    if re.fullmatch("[0-9]{1,3}", text):
         return CameraSource(int(text), camera)
-    if "://" in text:
+    if "://" in text or re.match(r"\s*rtsps?:", text, re.IGNORECASE):
         return RtspSource(RtspAddress.parse(text, password), rtsp_transport)
     if Path(text).is_char_device() or text.startswith(("/dev/video", "/dev/v4l/")):
         return CameraSource(text, camera)

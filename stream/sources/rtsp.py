@@ -29,6 +29,10 @@ class RtspAddress:
         if not (match := URL.fullmatch(text.strip())):
             raise SigncamError("A stream's address looks like rtsp://user:password@host:554/path.")
         scheme, user, typed, host, path = match[1].lower(), match[2], match[3], match[4], match[5] or ""
+        if re.match(r"\d+[/?]", typed or ""):  # or it is a port and a path, and the @ is not the login's
+            raise SigncamError(
+                "That address is ambiguous: write an @ in its path as %40, or a / in its password as %2F."
+            )
         login = ""
         if user is not None:
             login = f"{quote(unquote(user), safe='')}:{quote(unquote(typed or '') or password or '', safe='')}@"

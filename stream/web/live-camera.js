@@ -3,7 +3,9 @@
 import { socketAt } from "./live-dom.js";
 
 const MAX_UNANSWERED = 3;
-const WISHES = { video: { width: { ideal: 1280 }, height: { ideal: 720 }, frameRate: { ideal: 30 }, facingMode: "user" } };
+const WISHES = {
+  video: { width: { ideal: 1280 }, height: { ideal: 720 }, frameRate: { ideal: 30 }, facingMode: "user" },
+};
 /** @type {Record<string, string>} */
 const REFUSALS = {
   NotAllowedError: "The browser was not allowed to use the camera. Allow it in the address bar, then try again.",
@@ -13,7 +15,8 @@ const REFUSALS = {
 
 /** Resolves when the server or the camera ends it; rejects with a sentence for the user. */
 export async function shareCamera() {
-  if (!navigator.mediaDevices) throw new Error("Browsers offer a camera only over HTTPS or on localhost; start signcam with --cert.");
+  if (!navigator.mediaDevices)
+    throw new Error("Browsers offer a camera only over HTTPS or on localhost; start signcam with --cert.");
   const stream = await navigator.mediaDevices.getUserMedia(WISHES).catch((error) => {
     throw new Error(REFUSALS[error.name] ?? `The camera could not be opened: ${error.message}`);
   });
@@ -35,8 +38,9 @@ export async function shareCamera() {
     sending = sending.then(() => jpeg).then((blob) => socket.send(new Blob([Float64Array.of(seconds), blob])));
   };
   ("MediaStreamTrackProcessor" in globalThis ? readTrack : readVideo)(track, send).catch(() => socket.close());
-  await new Promise((resolve) => (socket.onclose = resolve));
+  const { reason } = await new Promise((resolve) => (socket.onclose = resolve));
   track.stop();
+  if (reason) throw new Error(reason);
 }
 
 /** @typedef {(image: CanvasImageSource, width: number, height: number, seconds: number) => void} PictureTaker */

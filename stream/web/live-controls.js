@@ -18,6 +18,7 @@ export class Controls {
   // The camera starts unasked only for whoever opened the page on it or chose it, never because another viewer did.
   #mayShare = true;
   #wasSharing = false;
+  #resuming = false;
 
   /** @param {import("./live-screen.js").Screen} screen */
   constructor(screen) {
@@ -42,15 +43,18 @@ export class Controls {
       this.#follow(offsetX / screen.overlay.clientWidth, offsetY / screen.overlay.clientHeight);
     record.onclick = () => this.#toggleRecording();
     share.onclick = () => this.#share();
-    document.onkeydown = ({ key, ctrlKey, metaKey, altKey, repeat, target }) => {
-      if (ctrlKey || metaKey || altKey || repeat || target instanceof HTMLSelectElement) return;
-      const control = document.querySelector(`[aria-keyshortcuts="${CSS.escape(key.toUpperCase())}"]`);
-      if (control instanceof HTMLElement) control.click();
+    document.onkeydown = (event) => {
+      if (event.ctrlKey || event.metaKey || event.altKey || !/^\w$/.test(event.key)) return;
+      event.preventDefault(); // a menu with the focus would take the letter as a choice, for every viewer
+      const control = document.querySelector(`[aria-keyshortcuts="${event.key.toUpperCase()}"]`);
+      if (control instanceof HTMLElement && !event.repeat) control.click();
     };
   }
 
   async listSources() {
-    const { names = [], browser } = await fetch("/api/sources").then((response) => response.json()).catch(() => ({}));
+    const { names = [], browser } = await fetch("/api/sources")
+      .then((response) => response.json())
+      .catch(() => ({}));
     this.#browserSource = browser;
     const listed = new Set([...source.options].map(({ value }) => value));
     for (const name of names) if (!listed.has(name)) source.add(new Option(name, name));
@@ -58,7 +62,8 @@ export class Controls {
 
   /** After a restart the menu may differ, and a camera that was being shared is wanted again. */
   reconnected() {
-    this.#mayShare ||= this.#wasSharing;
+    this.#resuming ||= this.#wasSharing;
+    this.#mayShare ||= this.#resuming;
     source.replaceChildren();
     this.listSources();
   }
@@ -73,7 +78,8 @@ export class Controls {
     document.title = this.#recording ? "● Recording · signcam" : "signcam";
     share.hidden = !status.source.wants_camera || this.#sharing;
     if (this.#mayShare && status.source.wants_camera) this.#share();
-    this.#mayShare = false;
+    // After a drop, the server holds the old connection's place for a while, so the wish to share outlasts that.
+    this.#mayShare = this.#resuming &&= status.source.state === "waiting" && !status.source.wants_camera;
     this.#wasSharing = this.#sharing;
     for (const [text, notice] of this.#troubles) {
       if (status.troubles.includes(text)) continue;

@@ -125,7 +125,10 @@ export class Link {
   #inflate(data) {
     const stream = /** @type {ReadableStream} */ (new Response(data).body);
     const parsed = new Response(stream.pipeThrough(new DecompressionStream("deflate"))).json();
-    this.#inflating = this.#inflating.then(() => parsed).then(this.listener.onResult).catch(reportError);
+    this.#inflating = this.#inflating
+      .then(() => parsed)
+      .then(this.listener.onResult)
+      .catch(reportError);
   }
 
   /** @param {object} message */

@@ -72,8 +72,19 @@ export class Strip {
       if (length > 30) context.fillText(`${((end - start) / TICKS_PER_SECOND).toFixed(1)} s`, left + length / 2, 13);
     }
     line(points, "raw", this.#colours.muted, 1);
-    line(points.filter(({ tick }) => tick <= this.#settledUntil), "value", this.#colours.accent, 2.5);
-    line(points.filter(({ tick }) => tick >= this.#settledUntil), "value", this.#colours.text, 2.5, [3, 3]);
+    line(
+      points.filter(({ tick }) => tick <= this.#settledUntil),
+      "value",
+      this.#colours.accent,
+      2.5,
+    );
+    line(
+      points.filter(({ tick }) => tick >= this.#settledUntil),
+      "value",
+      this.#colours.text,
+      2.5,
+      [3, 3],
+    );
   }
 }
 

@@ -55,7 +55,10 @@ const held = Link.keep(element("video", HTMLVideoElement), {
   async onLost(reason) {
     showRecording(element("recording", HTMLElement), null);
     if (!locked) showCurtain(`${reason || "signcam is not answering."} Still trying…`);
-    locked = await fetch("/api/status").then(({ status }) => status === 401, () => false);
+    locked = await fetch("/api/status").then(
+      ({ status }) => status === 401,
+      () => false,
+    );
     if (locked) showCurtain("Open the address that signcam printed, with its token.");
   },
 });
@@ -89,12 +92,18 @@ function showVerdict(result) {
 function showPanels(tick, result) {
   last.panelsAt = last.frameAt;
   strip.paint(tick);
-  if (!result) return;
   showVerdict(result);
   paintPose(element("pose-map", HTMLCanvasElement), manifold, result, screen.mirrored);
+  if (!result) return say("pose", "Waiting");
   const { head } = result;
-  say("pose", head ? `Yaw ${Math.round(head.yaw)}° · pitch ${Math.round(head.pitch)}° · ${Math.round(head.confidence * 100)}% sure` : "No head");
-  if (tick - last.headTick > HINT_AFTER_TICKS) say("hint", "No head in view. Face the camera, with light on your face.");
+  say(
+    "pose",
+    head
+      ? `Yaw ${Math.round(head.yaw)}° · pitch ${Math.round(head.pitch)}° · ${Math.round(head.confidence * 100)}% sure`
+      : "No head",
+  );
+  if (tick - last.headTick > HINT_AFTER_TICKS)
+    say("hint", "No head in view. Face the camera, with light on your face.");
   else if (tick - last.handTick > HINT_AFTER_TICKS) say("hint", "No hand in view. Sit back until your hands show.");
   else say("hint", "");
 }

@@ -6,7 +6,9 @@ const badge = Object.assign(document.createElement("p"), { className: "recording
 document.querySelector(".bar nav")?.after(badge);
 
 async function refresh() {
-  const status = await fetch("/api/status").then((response) => response.json()).catch(() => ({}));
+  const status = await fetch("/api/status")
+    .then((response) => response.json())
+    .catch(() => ({}));
   showRecording(badge, status.recording);
   setTimeout(refresh, 1000);
 }

@@ -59,8 +59,8 @@ function paintText(context, { colours, text = "" }, [x, y], size) {
   const length = context.measureText(text).width + size;
   context.fillStyle = colours[0];
   context.beginPath();
-  context.roundRect(x - length / 2, y - 2.4 * size, length, 1.6 * size, size / 3);
+  context.roundRect(x - length / 2, y + 0.8 * size, length, 1.6 * size, size / 3);
   context.fill();
   context.fillStyle = "#000";
-  context.fillText(text, x, y - 1.6 * size);
+  context.fillText(text, x, y + 1.6 * size);
 }

@@ -1,10 +1,12 @@
 """The live page in a real Chromium."""
 
+import asyncio
 import re
 import shutil
 import signal
 import subprocess
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import aclosing, closing
 
 import numpy as np
 import pytest
@@ -15,6 +17,7 @@ from playwright.sync_api import expect
 from rtsp_server import free_port
 from watching import LOOK, PROBE, look_at_frames, wait_for_shown
 
+from signcam import subscribe
 from signcam.stream.sources.demo import DEMO_SECONDS, demo_head_box
 
 pytestmark = pytest.mark.webrtc
@@ -29,6 +32,11 @@ RTCPeerConnection.prototype.setRemoteDescription = function ({ type, sdp }) {
   return accept.call(this, { type, sdp: sdp.replace(/a=(candidate|end-of).*\\r\\n/g, "") });
 };
 """
+
+
+async def first_record(url, **options):
+    async with aclosing(subscribe(url, **options)) as records:
+        return await anext(records)
 
 
 def open_page(page, server, script=""):
@@ -80,7 +88,10 @@ def test_keys_switch_layers_and_the_mirror_and_are_remembered(page, tmp_path):
             size = page.locator("#overlay").bounding_box()
             page.locator("#overlay").click(position={"x": size["width"] * 0.72, "y": size["height"] * 0.27})
         assert answer.value.json() == {"found": True}
+        page.focus("#source")
+        page.keyboard.press("d")
         page.keyboard.press("h")
+        assert server.status()["source"]["name"] == "aside.mp4"
         assert page.evaluate(LOOK)["box"] is None
         page.reload()
         expect(page.locator("#mirror")).to_be_checked()
@@ -146,6 +157,8 @@ def test_the_browser_sends_its_own_camera_over_https(browser, tmp_path):
         page = phone.new_page(ignore_https_errors=True)
         open_page(page, server)
         assert all(look["box"][0] < 330 < look["box"][2] for look in look_at_frames(page, 5))
+        with ThreadPoolExecutor() as thread:  # Playwright holds this one's event loop
+            assert "head" in thread.submit(asyncio.run, first_record(server.url, cert=certificate)).result()
         page.select_option("#source", "Demo")
         page.wait_for_function("() => document.getElementById('picture').width === 960")
         page.select_option("#source", "A browser's camera")

@@ -7,6 +7,7 @@ from itertools import pairwise
 import av
 import numpy as np
 import pytest
+from footage import write_demo
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -68,6 +69,27 @@ async def test_a_failing_frame_is_shown_and_logged_and_ends_nothing(pipeline, mo
     assert caplog.text.count("could not be analysed") == 1
     frames, lines = list(read_frames(session / "video.mp4")), (session / "frames.jsonl").read_text().splitlines()
     assert len(frames) >= len(lines) >= 12
+
+
+async def test_a_new_source_inherits_nothing_from_the_old(pipeline, tmp_path):
+    black, results = write_demo(tmp_path / "black.mp4", 1, 15, size=(64, 48), change=np.zeros_like), Newest(100)
+    async with pipeline:
+        await until(lambda: pipeline.analysis.analysed > 3)
+        await pipeline.switch(FileSource(black))
+        pipeline.provisional_readers.add(results)
+        first = await anext(results)
+    assert (first.frame, first.head) == (0, None)
+
+
+async def test_a_source_that_goes_quiet_is_not_called_live(small_clip, tmp_path):
+    class Quiet(FileSource):
+        def frames(self, stop):
+            yield Frame(np.zeros((48, 64, 3), np.uint8), 0)
+            stop.wait()
+
+    async with Pipeline(Quiet(small_clip), SessionStore(tmp_path), Model.load(None)) as pipeline:
+        await until(lambda: "stopped sending" in pipeline.status()["source"]["message"])
+        assert pipeline.status()["source"]["state"] == "waiting"
 
 
 async def test_a_recording_that_cannot_be_written_says_so_and_the_view_goes_on(pipeline, tmp_path):

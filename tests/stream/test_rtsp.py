@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from contextlib import closing
 from itertools import islice
@@ -50,7 +51,7 @@ def test_a_password_works_raw_or_quoted(rtsp, small_clip, typed):
     assert some_frames(rtsp.url("locked", f"{USER}:{typed}@"), 1)
 
 
-@given(st.text(min_size=1).filter(lambda text: text == text.strip()))
+@given(st.text(min_size=1).filter(lambda text: not re.match(r"\d+[/?]", text)))
 def test_any_password_arrives_whole_and_is_never_shown(password):
     typed = RtspAddress.parse(f"rtsp://me:{quote(password, safe='@#/?:')}@camera:554/main?pass=secret")
     apart = RtspAddress.parse("RTSP://me@camera:554/main/user=me&pass=secret", password)
@@ -113,6 +114,14 @@ def test_published_video_carries_the_overlays_through_a_server_restart(rtsp, sma
             rtsp.kill()
 
 
-def test_another_kind_of_url_is_refused_without_quoting_it():
-    outcome = signcam("live", "http://me:hunter2@127.0.0.1:1/")
-    assert outcome.returncode and "rtsp://" in outcome.stderr and "hunter2" not in outcome.stderr
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["live", "http://me:hunter2@127.0.0.1:1/"],
+        ["rtsp:/me:hunter2@127.0.0.1:1/"],
+        ["live", "rtsp://127.0.0.1:1/main?password=p@hunter2"],
+    ],
+)
+def test_a_mistyped_address_is_refused_without_quoting_it(words):
+    outcome = signcam(*words, timeout=60)
+    assert outcome.returncode and "address" in outcome.stderr and "hunter2" not in outcome.stderr

@@ -2,12 +2,14 @@
 
 import asyncio
 import ipaddress
+import socket
 from contextlib import AsyncExitStack, aclosing
 
 import aiohttp
 import av
 import psutil
 import pytest
+from aiortc import RTCConfiguration, RTCPeerConnection
 from driving import live, wait_for
 from watching import watching, watching_webrtc
 
@@ -67,7 +69,7 @@ async def test_webrtc_stays_on_loopback_names_its_frames_and_leaves_nothing(serv
         assert "H264" in viewer.told["answer"]["sdp"] and "VP8" not in viewer.told["answer"]["sdp"]
         assert viewer.told["hello"]["ice"] == []
         assert process.net_connections("udp")
-        assert all(ipaddress.ip_address(socket.laddr.ip).is_loopback for socket in process.net_connections())
+        assert all(ipaddress.ip_address(each.laddr.ip).is_loopback for each in process.net_connections())
         origin = viewer.told["origin"]
         ticks = {origin["tick"] + (timestamp - origin["timestamp"]) % 2**32 for timestamp in viewer.frames}
         assert len(ticks & {result["tick"] for result in viewer.results}) >= 3
@@ -111,11 +113,32 @@ async def test_a_malformed_message_gets_an_error_and_the_video_goes_on(server, m
         await viewer.until(lambda: viewer.packets)
 
 
+@pytest.mark.webrtc
+async def test_a_silent_stun_server_holds_up_no_video(small_clip):
+    with socket.socket(type=socket.SOCK_DGRAM) as silent:
+        silent.bind(("127.0.0.1", 0))
+        with live(small_clip, "--ice-server", f"stun:127.0.0.1:{silent.getsockname()[1]}") as server:
+            connection = RTCPeerConnection(RTCConfiguration(iceServers=[]))
+            connection.addTransceiver("video", "recvonly")
+            connection.createDataChannel("results")
+            async with watching(server) as viewer:
+                await viewer.send("offer", sdp=(await connection.createOffer()).sdp)
+                await viewer.send("watch", route="h264")
+                await viewer.until(lambda: viewer.packets)
+                assert "answer" not in viewer.told and viewer.told["hello"]["ice"]
+                silent.settimeout(5)
+                assert silent.recv(100)
+            await connection.close()
+
+
 async def test_limits_are_refused_with_a_reason(server):
-    async with watching(server) as viewer:
-        await viewer.socket.send_str("x" * 70_000)
-        await viewer.until(lambda: viewer.socket.closed)
-        assert viewer.socket.close_code == aiohttp.WSCloseCode.MESSAGE_TOO_BIG
+    async with (
+        aiohttp.ClientSession(headers=server.headers) as session,
+        session.ws_connect(f"{server.origin}/api/live") as connection,
+    ):
+        await connection.receive()
+        await connection.send_str("x" * 70_000)
+        assert (await connection.receive()).data == aiohttp.WSCloseCode.MESSAGE_TOO_BIG
     await asyncio.to_thread(wait_for, lambda: not server.status()["viewers"])
     async with AsyncExitStack() as stack:
         for _ in range(4):
