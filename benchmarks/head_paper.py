@@ -27,42 +27,43 @@ def classic(**changes):
     return partial(HeadTracker, replace(CLASSIC, **changes))
 
 
+def short_runs(make, clip):
+    """S over runs of five seconds. Like the paper's ten runs, they keep one early loss from deciding the figure."""
+    starts = range(0, max(len(clip.boxes) - 75, 1), 150)
+    return np.mean([mean_overlap(scores(make, [part(clip, start, start + 150, 2)])) for start in starts])
+
+
 def anchor(data, axes):
-    clips = sequences(data)
-    results = {"No anchor": scores(classic(manifold_weight=0), clips), "Anchor": scores(classic(), clips)}
-    bars(axes, results)
+    bars(axes, sequences(data), {"No anchor": classic(manifold_weight=0), "Anchor": classic()})
 
 
 def particles(data, axes):
-    clips = sequences(data)
     # The paper quotes 15 particles; 867 is the number of windows that the classic search tries.
-    results = {f"{count} particles": scores(partial(ParticleFilter, count), clips) for count in (15, 100, 867)}
-    bars(axes, results | {"Anchor": scores(classic(), clips)})
+    makers = {f"{count} particles": partial(ParticleFilter, count) for count in (15, 100, 867)}
+    bars(axes, sequences(data), makers | {"Anchor": classic()})
 
 
-def bars(axes, results):
-    groups = {name: [name] for name in results["Anchor"]} | {"Held out": HELD_OUT, "All": None}
-    table = np.array([[mean_overlap(result, names) for result in results.values()] for names in groups.values()])
-    print_header("S", *results)
-    for group, row in zip(groups, table, strict=True):
+def bars(axes, clips, makers):
+    rows = {clip.name: [short_runs(make, clip) for make in makers.values()] for clip in clips}
+    rows |= {"Held out": np.mean([rows[name] for name in HELD_OUT], axis=0), "All": np.mean([*rows.values()], axis=0)}
+    print_header("S", *makers)
+    for group, row in rows.items():
         print_row(group, *row)
-    for column, name in enumerate(results):
-        width = 0.8 / len(results)
-        axes.bar(np.arange(len(groups)) + (column + 0.5) * width - 0.4, table[:, column], width, label=name)
-    axes.set_xticks(range(len(groups)), groups, rotation=30)
+    print_row("All, each in one run", *(mean_overlap(scores(make, clips)) for make in makers.values()))
+    width = 0.8 / len(makers)
+    for column, name in enumerate(makers):
+        heights = [row[column] for row in rows.values()]
+        axes.bar(np.arange(len(rows)) + (column + 0.5) * width - 0.4, heights, width, label=name)
+    axes.set_xticks(range(len(rows)), rows, rotation=30)
     axes.set(ylabel="Overlap S", ylim=(0, 1))
 
 
 def sweep(data, axes):
-    """On the tuning sequences, in runs of five seconds, so that one early loss does not decide a cell."""
-    whole = sequences(data, TUNING)
-    runs = [[part(clip, start, start + 150, 2) for start in range(0, len(clip.boxes) - 75, 150)] for clip in whole]
+    clips = sequences(data, TUNING)
     print_header("Radius", *(f"α = {weight}" for weight in WEIGHTS))
     for radius in RADII:
         makers = [classic(manifold_weight=weight, radius_steps=radius) for weight in WEIGHTS]
-        row = [
-            np.mean([np.mean([mean_overlap(scores(make, [run])) for run in each]) for each in runs]) for make in makers
-        ]
+        row = [np.mean([short_runs(make, clip) for clip in clips]) for make in makers]
         print_row(radius, *row)
         axes.plot([str(weight) for weight in WEIGHTS], row, marker="o", label=f"Radius {radius}")
     axes.set(xlabel="α", ylabel="Overlap S")
