@@ -1,6 +1,6 @@
 // Sends this device's camera to the server as JPEG pictures, skipping frames when the network is slow.
 
-import { socketAt } from "./live-dom.js";
+import { READS_TRACKS, socketAt, trackFrames } from "./live-dom.js";
 
 const MAX_UNANSWERED = 3;
 const WISHES = {
@@ -37,7 +37,7 @@ export async function shareCamera() {
     const jpeg = canvas.convertToBlob({ type: "image/jpeg", quality: 0.85 });
     sending = sending.then(() => jpeg).then((blob) => socket.send(new Blob([Float64Array.of(seconds), blob])));
   };
-  ("MediaStreamTrackProcessor" in globalThis ? readTrack : readVideo)(track, send).catch(() => socket.close());
+  (READS_TRACKS ? readTrack : readVideo)(track, send).catch(() => socket.close());
   const { reason } = await new Promise((resolve) => (socket.onclose = resolve));
   track.stop();
   if (reason) throw new Error(reason);
@@ -45,9 +45,9 @@ export async function shareCamera() {
 
 /** @typedef {(image: CanvasImageSource, width: number, height: number, seconds: number) => void} PictureTaker */
 
-/** Goes on in a hidden tab, but only Chromium has it. @param {MediaStreamTrack} track @param {PictureTaker} take */
+/** @param {MediaStreamTrack} track @param {PictureTaker} take */
 async function readTrack(track, take) {
-  for await (const frame of new /** @type {any} */ (globalThis).MediaStreamTrackProcessor({ track }).readable) {
+  for await (const frame of trackFrames(track)) {
     take(frame, frame.displayWidth, frame.displayHeight, frame.timestamp / 1e6);
     frame.close();
   }

@@ -46,3 +46,10 @@ export function socketAt(path) {
   socket.binaryType = "arraybuffer";
   return socket;
 }
+
+export const READS_TRACKS = "MediaStreamTrackProcessor" in globalThis;
+
+/** A track's frames, in a hidden tab too. Only where READS_TRACKS. @param {MediaStreamTrack} track @returns {AsyncIterable<VideoFrame>} */
+export function trackFrames(track) {
+  return new /** @type {any} */ (globalThis).MediaStreamTrackProcessor({ track, maxBufferSize: 3 }).readable;
+}

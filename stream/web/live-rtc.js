@@ -1,5 +1,7 @@
 // Video and results over WebRTC, with each shown frame named by its tick.
 
+import { READS_TRACKS, trackFrames } from "./live-dom.js";
+
 const GATHERING_WAIT_MS = 3000;
 const MAX_RESULTS_WITHOUT_PICTURE = 150;
 
@@ -37,7 +39,8 @@ export class RtcPlayer {
       listener.onResult(data);
     };
     this.results.onopen = this.connection.onconnectionstatechange = listener.onState;
-    this.#watchFrames();
+    if (READS_TRACKS && "metadata" in VideoFrame.prototype) this.#readFrames(receiver.track);
+    else this.#watchFrames();
     this.#offer(iceServers.length > 0).catch(() => this.close());
   }
 
@@ -71,26 +74,34 @@ export class RtcPlayer {
     this.listener.onOffer(this.connection.localDescription?.sdp ?? "");
   }
 
+  /** Straight from the decoder, a screen refresh or two sooner than the video shows them. @param {MediaStreamTrack} track */
+  async #readFrames(track) {
+    for await (const image of trackFrames(track)) this.#take(image);
+  }
+
   #watchFrames() {
-    this.#callback = this.video.requestVideoFrameCallback((_, announced) => {
+    this.#callback = this.video.requestVideoFrameCallback((_, { rtpTimestamp }) => {
       this.#watchFrames();
-      // On a busy machine the video has moved on by now, so take hold of one frame and ask that for its name.
       const image = currentFrame(this.video);
-      if (!image) return;
-      const timestamp = /** @type {any} */ (image).metadata?.().rtpTimestamp ?? announced.rtpTimestamp;
-      if (this.#origin && timestamp !== undefined) {
-        this.#resultsWithoutPicture = 0;
-        // RTP timestamps wrap every 13 hours: `| 0` takes the short way round, and the origin moves along.
-        const tick = this.#origin.tick + ((timestamp - this.#origin.timestamp) | 0);
-        this.anchor(tick, timestamp);
-        this.listener.onPicture({ image, tick, width: image.displayWidth, height: image.displayHeight });
-      }
-      image.close();
+      if (image) this.#take(image, rtpTimestamp);
     });
+  }
+
+  /** @param {VideoFrame} image @param {number} [announced] Its timestamp, unless the video has moved on since. */
+  #take(image, announced) {
+    const timestamp = /** @type {any} */ (image).metadata?.().rtpTimestamp ?? announced;
+    if (this.#origin && timestamp !== undefined) {
+      this.#resultsWithoutPicture = 0;
+      // RTP timestamps wrap every 13 hours: `| 0` takes the short way round, and the origin moves along.
+      const tick = this.#origin.tick + ((timestamp - this.#origin.timestamp) | 0);
+      this.anchor(tick, timestamp);
+      this.listener.onPicture({ image, tick, width: image.displayWidth, height: image.displayHeight });
+    }
+    image.close();
   }
 }
 
-/** Chromium can announce the first frame before it will hand it over. @param {HTMLVideoElement} video */
+/** A browser can announce the first frame before it will hand it over. @param {HTMLVideoElement} video */
 function currentFrame(video) {
   try {
     return new VideoFrame(video);

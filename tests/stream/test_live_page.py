@@ -65,8 +65,13 @@ def test_the_demo_plays_over_webrtc_with_the_box_on_the_head(page):
 
 @pytest.mark.parametrize(
     ("script", "route"),
-    [("", "^WebRTC"), (UNREACHABLE, "^WebSocket(, reduced)?$"), (NO_WEBRTC + NO_H264, "JPEG")],
-    ids=["webrtc", "fallback", "no h264"],
+    [
+        ("", "^WebRTC"),
+        ("delete window.MediaStreamTrackProcessor;", "^WebRTC"),
+        (UNREACHABLE, "^WebSocket(, reduced)?$"),
+        (NO_WEBRTC + NO_H264, "JPEG"),
+    ],
+    ids=["webrtc", "video element", "fallback", "no h264"],
 )
 def test_overlays_land_on_their_own_frames(page, tmp_path, script, route):
     with live(write_jolting(tmp_path / "jolting.mp4")) as server:
