@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from signcam.sessions.video import read_frames
     from signcam.stream.analyzer import Analyzer
-    from signcam.stream.batch import analyze_videos
+    from signcam.stream.batch.videos import analyze_videos
+    from signcam.stream.batch.workers import Workers
     from signcam.stream.client import subscribe
-    from signcam.stream.workers import Workers
     from signcam.trackers.errors import SigncamError
 
 __all__ = ["Analyzer", "SigncamError", "Workers", "analyze_videos", "read_frames", "subscribe"]
@@ -16,8 +16,8 @@ __all__ = ["Analyzer", "SigncamError", "Workers", "analyze_videos", "read_frames
 _HOMES = {
     "Analyzer": "stream.analyzer",
     "SigncamError": "trackers.errors",
-    "Workers": "stream.workers",
-    "analyze_videos": "stream.batch",
+    "Workers": "stream.batch.workers",
+    "analyze_videos": "stream.batch.videos",
     "read_frames": "sessions.video",
     "subscribe": "stream.client",
 }

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from signcam.sessions.video import Frame
-from signcam.stream.head_evaluation import find_footage, follow, score
+from signcam.stream.offline.head_evaluation import find_footage, follow, score
 from signcam.trackers.values import Box
 
 TUNING = ("Biker", "David", "Girl", "Sail", "Surfer")

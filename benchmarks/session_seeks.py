@@ -17,7 +17,7 @@ from labelling import open_labeller, seek_and_label
 from recorded import SIZE, numbered_picture, record, uneven_times
 
 from signcam.sessions.store import SessionStore
-from signcam.stream.importing import Import, import_video
+from signcam.stream.offline.importing import Import, import_video
 
 FRAMES, SEEKS = 900, 100
 

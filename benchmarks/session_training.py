@@ -16,7 +16,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from driving import live
 
 from signcam.sessions.store import SessionStore
-from signcam.stream.importing import Import, import_video
+from signcam.stream.offline.importing import Import, import_video
 
 CLIPS = ("_93xgBE3NgA_12", "_45aUonD_So_0", "_93xgBE3NgA_4")
 ALONE_SECONDS = 10

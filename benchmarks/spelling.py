@@ -8,8 +8,8 @@ from spelling_corpus import labelled, load, parser, show, trainable
 from signcam.segmenters.metrics import Figures, assess
 from signcam.segmenters.recipes import CLASSIC, DEFAULT
 from signcam.segmenters.smoothing import Smoothing
-from signcam.stream.corpora import assess_signers, unseen_models
-from signcam.stream.reports import HEADINGS, cells, signer_table
+from signcam.stream.offline.corpora import assess_signers, unseen_models
+from signcam.stream.offline.reports import HEADINGS, cells, signer_table
 
 
 def pooled(model_for, clips):

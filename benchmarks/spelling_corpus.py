@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from signcam.sessions.corpus import read_corpus
-from signcam.stream.corpora import load_clips
-from signcam.stream.reports import table
+from signcam.stream.offline.corpora import load_clips
+from signcam.stream.offline.reports import table
 
 # The sets whose terms allow training.
 TRAINING_SETS = ("how2sign/", "dpan_words/")

@@ -9,7 +9,7 @@ from signcam.segmenters.adaptation import adapt
 from signcam.segmenters.metrics import assess
 from signcam.segmenters.recipes import DEFAULT
 from signcam.segmenters.training import train
-from signcam.stream.corpora import unseen_models
+from signcam.stream.offline.corpora import unseen_models
 
 CONFIRMED_S = 60
 MEASURES = {"Frame F1": "frame_f1", "Span F1": "span_f1", "Frames wrong": "frame_error"}

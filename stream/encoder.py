@@ -10,7 +10,7 @@ from av.video.codeccontext import VideoCodecContext
 from av.video.frame import PictureType
 
 from signcam.sessions.video import Frame
-from signcam.stream.capture import TICKS_PER_SECOND, to_tick
+from signcam.stream.clock import TICKS_PER_SECOND, to_tick
 from signcam.trackers.values import Array
 
 TIME_BASE = Fraction(1, TICKS_PER_SECOND)

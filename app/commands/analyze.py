@@ -7,7 +7,7 @@ import click
 from signcam.commands.options import hand_option, model_option, progress_bar
 
 if TYPE_CHECKING:
-    from signcam.stream.batch import Analysis
+    from signcam.stream.batch.videos import Analysis
 
 workers_option = click.option(
     "--workers", type=click.IntRange(min=1), help="How many videos to work on at once.  [default: one a core]"
@@ -50,8 +50,8 @@ def command(
 
     Each video gets DIR/<stem>.jsonl, a line a frame, and DIR/<stem>.spans.csv. Run it again to go on where it stopped.
     """
-    from signcam.stream.batch import analyze_videos
-    from signcam.stream.workers import Workers
+    from signcam.stream.batch.videos import analyze_videos
+    from signcam.stream.batch.workers import Workers
 
     bar = progress_bar()
     bar.disable = not bar.console.is_terminal  # in a log, the line for each video is the progress

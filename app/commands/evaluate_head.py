@@ -42,7 +42,7 @@ def command(
         raise click.UsageError("--boxes goes with exactly one video or folder.")
 
     from signcam.sessions.store import SessionStore
-    from signcam.stream.head_evaluation import find_footage, follow, score, session_footage
+    from signcam.stream.offline.head_evaluation import find_footage, follow, score, session_footage
     from signcam.trackers.head import CLASSIC, DEFAULT, HeadTracker
     from signcam.trackers.scores import mean_scores
 

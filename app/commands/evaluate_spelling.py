@@ -43,8 +43,8 @@ def command(
 
     from signcam.segmenters.model import Model
     from signcam.sessions.corpus import read_corpus
-    from signcam.stream.corpora import assess_signers, select, signers_of, unseen_models
-    from signcam.stream.reports import signer_json, signer_table
+    from signcam.stream.offline.corpora import assess_signers, select, signers_of, unseen_models
+    from signcam.stream.offline.reports import signer_json, signer_table
 
     model, entries = Model.load(model_file), read_corpus(corpus)
     scored = {entry.name for entry in select(entries, only) if entry.labelled}

@@ -24,7 +24,7 @@ from signcam.commands.options import progress_bar, sessions_option
 def command(session_id: str, target: Path, suggested: bool | None, overwrite: bool, sessions_dir: Path) -> None:
     """Write a session's labels, head boxes or video to a file."""
     from signcam.sessions.store import SessionStore
-    from signcam.stream.exporting import export
+    from signcam.stream.offline.exporting import export
 
     with progress_bar() as bar:
         task = bar.add_task(target.name, total=1, visible=False)

@@ -40,7 +40,7 @@ def command(
         raise click.UsageError("--tier, --glosses and --complete need --labels.")
 
     from signcam.sessions.store import SessionStore
-    from signcam.stream.importing import Import, import_video
+    from signcam.stream.offline.importing import Import, import_video
 
     job = Import(video, labels_file, tier, complete, title, signer, hand, model_file, glosses)
     with progress_bar() as bar:

@@ -59,8 +59,8 @@ def command(
     from signcam.segmenters.recipes import RECIPES
     from signcam.segmenters.training import train
     from signcam.sessions.corpus import read_corpus
-    from signcam.stream.corpora import assess_signers, select
-    from signcam.stream.reports import signer_table, view_table
+    from signcam.stream.offline.corpora import assess_signers, select
+    from signcam.stream.offline.reports import signer_table, view_table
 
     start = Model.load(base) if base or adapt else None
     entries = select(read_corpus(corpus), only)
@@ -89,7 +89,7 @@ def learn_sessions(sessions_dir: Path, base: Path | None, force: bool, restore: 
     if restore:
         click.echo(f"Now in use: {restore_model(store) or 'the shipped model'}")
         return
-    from signcam.stream.retraining import retrain
+    from signcam.stream.offline.retraining import retrain
 
     with progress_bar() as bar:
         task = bar.add_task("Training", total=1)

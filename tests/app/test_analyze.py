@@ -16,11 +16,11 @@ from driving import SIGNCAM, signcam
 from footage import write_demo
 
 from signcam.sessions.formats.elan import read_tiers
-from signcam.stream import cluster
-from signcam.stream.batch import analyze_videos
-from signcam.stream.extraction import extract, pack
+from signcam.stream.batch import cluster
+from signcam.stream.batch.extraction import extract, pack
+from signcam.stream.batch.videos import analyze_videos
+from signcam.stream.batch.workers import Workers
 from signcam.stream.sources.demo import DEMO_SPANS
-from signcam.stream.workers import Workers
 from signcam.trackers.errors import SigncamError
 
 

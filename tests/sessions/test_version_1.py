@@ -12,7 +12,7 @@ from signcam.sessions.models import current_model
 from signcam.sessions.observations import read_observations
 from signcam.sessions.store import SessionStore
 from signcam.sessions.video import read_frames
-from signcam.stream.exporting import export
+from signcam.stream.offline.exporting import export
 from signcam.trackers.values import Box
 
 HERE = Path(__file__).parent

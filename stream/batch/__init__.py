@@ -1,0 +1,1 @@
+"""Many video files through the Analyzer, on this machine or on Dask."""

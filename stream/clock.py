@@ -1,0 +1,36 @@
+"""The one clock of a live stream."""
+
+import math
+import time
+from collections.abc import Callable
+
+TICKS_PER_SECOND = 90_000  # RTP's video clock; a frame's tick is its name everywhere
+MAX_DRIFT = 0.001  # how much slower than ours a camera's clock may run
+
+
+def to_tick(seconds: float) -> int:
+    return round(seconds * TICKS_PER_SECOND)
+
+
+class Clock:
+    """Seconds since start-up. It outlives sources, so that times rise through every switch and reconnection."""
+
+    def __init__(self, monotonic: Callable[[], float] = time.monotonic) -> None:
+        self._monotonic, self._start = monotonic, monotonic()
+        self._last = -math.inf
+        self.restart()
+
+    def now(self) -> float:
+        return self._monotonic() - self._start
+
+    def restart(self) -> None:
+        """The next stamp comes from another clock."""
+        self._offset, self._arrival = math.inf, 0.0
+
+    def place(self, stamp: float) -> float:
+        """When a frame with this stamp was captured: the source's spacing, pinned to its quickest delivery."""
+        now = self.now()
+        self._offset = min(now - stamp, self._offset + MAX_DRIFT * (now - self._arrival))
+        self._arrival = now
+        self._last = to_tick(max(stamp + self._offset, self._last + 0.001)) / TICKS_PER_SECOND
+        return self._last

@@ -1,0 +1,1 @@
+"""From a source to its audience: the asyncio pipeline and its stages."""

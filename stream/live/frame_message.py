@@ -1,0 +1,30 @@
+"""What the page is told about one frame."""
+
+import zlib
+
+from signcam.segmenters.values import Score
+from signcam.sessions.results import Result, to_json
+from signcam.sessions.video import Frame
+from signcam.stream.clock import to_tick
+from signcam.stream.encoder import size_of
+from signcam.stream.overlay import shapes
+
+
+def frame_message(frame: Frame, result: Result, settled: list[Result], neighbourhood: list[int]) -> bytes:
+    """Deflated JSON. It is made once for all viewers, and is small since every datagram more is one more to lose."""
+    record = result.to_record()
+    message = {
+        "tick": to_tick(frame.time),
+        "size": size_of(frame.image),
+        "layers": shapes(record),
+        "head": record["head"],
+        "near": neighbourhood,
+        "hands": len(result.hands),
+        "provisional": _point(result.fingerspelling),
+        "settled": [_point(earlier.fingerspelling) for earlier in settled],
+    }
+    return zlib.compress(to_json(message).encode())
+
+
+def _point(score: Score) -> tuple[int, float, float, bool]:
+    return to_tick(score.time), round(float(score.raw), 2), round(float(score.value), 2), bool(score.label)

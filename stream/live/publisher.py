@@ -1,0 +1,71 @@
+"""Sends the video, with the overlays drawn in, to an RTSP server."""
+
+import asyncio
+import logging
+from contextlib import suppress
+
+import av
+from av.container import OutputContainer
+
+from signcam.sessions.results import Result
+from signcam.sessions.video import Frame
+from signcam.stream.encoder import H264Encoder, Packet
+from signcam.stream.live.newest import Newest, Worker
+from signcam.stream.overlay import paint, shapes
+from signcam.stream.sources import Unavailable
+from signcam.stream.sources.rtsp import RtspAddress
+
+log = logging.getLogger(__name__)
+
+RETRY_S = 1.0
+OPTIONS = {"rtsp_transport": "tcp", "timeout": "2000000", "flush_packets": "1"}
+
+
+class Publisher:
+    def __init__(self, address: RtspAddress, encoder: H264Encoder) -> None:
+        self.analysed: Newest[tuple[Frame, Result]] = Newest()
+        self.trouble = ""
+        self._address, self._encoder = address, encoder
+        self._output: OutputContainer | None = None
+        self._first: Packet | None = None
+
+    async def run(self) -> None:
+        """Publish until cancelled, or until the server refuses the password."""
+        worker = Worker("publisher")
+        try:
+            async for frame, result in self.analysed:
+                try:
+                    await worker.run(self._send, frame, result)
+                    self.trouble = "" if self._output else self.trouble
+                except av.FFmpegError as error:
+                    await worker.run(self._hang_up)
+                    trouble = self._address.trouble(error)
+                    if self.trouble != (sentence := f"Not publishing. {trouble}"):
+                        log.warning(sentence)
+                    self.trouble = sentence
+                    if not isinstance(trouble, Unavailable):
+                        return
+                    await asyncio.sleep(RETRY_S)
+        finally:
+            worker.run(self._hang_up)
+            worker.stop()
+
+    def _send(self, frame: Frame, result: Result) -> None:
+        painted = Frame(paint(frame.image, shapes(result.to_record())), frame.time)
+        packet = self._encoder.encode(painted, keyframe_wanted=self._output is None)
+        if self._first and self._first.size != packet.size:
+            self._hang_up()
+        if self._output is None or self._first is None:
+            if not packet.keyframe:
+                return
+            self._output, self._first = av.open(self._address.url, "w", format="rtsp", options=OPTIONS), packet
+            self._output.add_mux_stream("h264", width=packet.size[0], height=packet.size[1])
+        outgoing = packet.for_av(self._first.time)
+        outgoing.stream = self._output.streams[0]
+        self._output.mux(outgoing)
+
+    def _hang_up(self) -> None:
+        output, self._output, self._first = self._output, None, None
+        if output is not None:
+            with suppress(av.FFmpegError):
+                output.close()

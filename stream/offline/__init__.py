@@ -1,0 +1,1 @@
+"""Work on stored footage: importing and exporting sessions, training and evaluation."""
