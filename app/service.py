@@ -1,6 +1,7 @@
 """Wires the options of `signcam live` into a pipeline and a server, and runs them until told to stop."""
 
 import asyncio
+import gc
 import logging
 import os
 import secrets
@@ -57,6 +58,7 @@ async def _serve(options: SimpleNamespace) -> None:
         serving(pipeline, menu, store, door, settings) as address,
     ):
         await pipeline.check_source(stop)
+        gc.freeze()  # start-up's objects last, and walking them would stall a frame at each full collection
         if options.record:
             pipeline.start_recording(options.title, options.signer)
         print(f"{address}?token={door.token}", flush=True)

@@ -1,6 +1,7 @@
 """One viewer's WebRTC connection: ready H.264 packets on a track, and results on a data channel."""
 
 import asyncio
+import gc
 import re
 from collections.abc import Callable
 
@@ -85,3 +86,5 @@ class Peer:
 
     async def close(self) -> None:
         await self._connection.close()
+        # aiortc's objects refer to each other, and hold their packet history until a full collection.
+        asyncio.get_running_loop().call_later(0.5, gc.collect)
