@@ -48,7 +48,7 @@ def adaptation(model, clips, signer, seed):
 def main():
     arguments = parser(__doc__)
     arguments.add_argument("--draws", type=int, default=10)
-    arguments.add_argument("--first-seed", type=int, default=100)
+    arguments.add_argument("--first-seed", type=int, default=200)
     options = arguments.parse_args()
     clips, seeds = load(options.data)[1], range(options.first_seed, options.first_seed + options.draws)
     guessed, taught = zip(*(self_training(clips, seed) for seed in seeds), strict=True)

@@ -17,6 +17,7 @@ class Recipe:
     """`estimators` gives each view its scikit-learn classifier, which is fitted on at most `max_examples` rows,
     `spelled_share` of them fingerspelling. They come from `draws` varied pieces of footage, or with 0 draws from the
     labelled frames as they are. With `refit`, the validation labels are learned too once they have set the weights.
+    If they hold fewer than `least_validation_spans`, the weights are set on all the labels.
     """
 
     name: str
@@ -28,6 +29,7 @@ class Recipe:
     spelled_share: float
     max_examples: int
     refit: bool
+    least_validation_spans: int = 0
     seed: int = 0
 
 
@@ -69,6 +71,7 @@ DEFAULT = Recipe(
     spelled_share=0.35,
     max_examples=80_000,
     refit=True,
+    least_validation_spans=3,
 )
 # For the views that adapting adds. One retraining adapts several times, to test itself, so this is lighter.
 PERSONAL = replace(DEFAULT, estimators=LANDMARK_VIEWS, self_training=SelfTraining(WholeSpans(), rounds=2), draws=800)

@@ -13,7 +13,7 @@ from signcam.segmenters.augment import Take
 from signcam.segmenters.clips import Clip
 from signcam.segmenters.ensemble import fit_members, fit_voter
 from signcam.segmenters.examples import Examples, drawn_examples, plain_examples
-from signcam.segmenters.lessons import describe, labelled_takes, split, unlabelled_takes
+from signcam.segmenters.lessons import count_spans, describe, labelled_takes, split, unlabelled_takes
 from signcam.segmenters.model import Model
 from signcam.segmenters.recipes import DEFAULT, Recipe
 from signcam.segmenters.self_training import self_train
@@ -65,7 +65,9 @@ def train(clips: Sequence[Clip], recipe: Recipe = DEFAULT, progress: Progress = 
     labelled = labelled_takes(clips, least_spans=2)  # one to train on, one to validate on
     unlabelled = unlabelled_takes(clips)
     training, validation = split(labelled)
-    learner, rounds = Learner(recipe, validation), len(recipe.self_training.groups(unlabelled))
+    # A good view can miss one or two odd spans, and would lose its whole vote. Then every label helps to judge.
+    judged_on = validation if count_spans(validation) >= recipe.least_validation_spans else labelled
+    learner, rounds = Learner(recipe, judged_on), len(recipe.self_training.groups(unlabelled))
     model = learner.learn(training)
     if not any(member.weight for member in model.members):
         raise SigncamError("No view beats chance on these labels; check them, or label more fingerspelling.")

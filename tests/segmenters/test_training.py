@@ -70,6 +70,11 @@ def test_a_confident_frame_vouches_for_its_whole_span():
     assert WholeSpans().choose(values, np.arange(14) / 4).tolist() == [-1, 1, 1, 1, 1, -1, 0, 0, 0, -1, -1, -1, 0, -1]
 
 
+def test_one_odd_validation_span_silences_no_view():
+    model = train([labelled(*LABELS[:2], Stretch(6.6, 8.4, None), Stretch(11.0, 11.6, True))], QUICK)
+    assert all(member.weight for member in model.members if "curvature" not in member.view)
+
+
 def test_no_useful_view_is_an_error():
     with pytest.raises(SigncamError, match="No view beats chance"):
         train([demo_clip()], replace(CLASSIC, estimators={"curvature": DummyClassifier()}))
