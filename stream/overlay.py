@@ -16,7 +16,7 @@ from signcam.trackers.values import Array
 Shape = dict[str, Any]
 Layers = dict[str, list[Shape]]
 
-HEAD, DOMINANT, OTHER, SPELLING = "#4cc9f0", "#ffffff", "#aab4c4", "#ffc53d"
+HEAD, DOMINANT, OTHER, SPELLING = "#4cc9f0", "#ffffff", "#8f6bff", "#ffc53d"
 CURVATURE_COLOURS = ("#3b6fff", "#7fa6ff", "#f2f2f2", "#ffd166", "#ff9f1c", "#ff5400")  # hollow to bulging
 CURVATURE_STEPS = (-4, -1, 2, 3.5, 6)
 BONES = ((0, 1, 2, 3, 4), (0, 5, 6, 7, 8), (9, 10, 11, 12), (13, 14, 15, 16), (0, 17, 18, 19, 20), (5, 9, 13, 17))
