@@ -5,6 +5,7 @@ python benchmarks/live.py DATA_DIR
 
 import argparse
 import signal
+import subprocess
 import tempfile
 import time
 from pathlib import Path
@@ -15,6 +16,7 @@ from rig import (
     box_offsets,
     chromium,
     converted,
+    fake_camera,
     live,
     look_at_frames,
     open_page,
@@ -65,6 +67,12 @@ def main(data, seconds, scratch):
                 "a signer who jumps each frame",
                 {"boxes of 150 on their frame": (abs(offsets - np.median(offsets)) < 4).sum()},
             )
+    camera = scratch / "camera.y4m"
+    subprocess.run(["ffmpeg", "-v", "error", "-i", clip, "-t", "8", camera], check=True)
+    with chromium(*fake_camera(camera)) as browser, live("browser", "--sessions", scratch) as server:
+        page = open_page(browser, server.url)
+        page.wait_for_timeout(2000)
+        report("720p 24 fps, the browser's camera", watch(page, server, seconds))
 
 
 if __name__ == "__main__":

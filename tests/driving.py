@@ -84,6 +84,15 @@ def chromium(*flags):
         browser.close()
 
 
+def fake_camera(y4m):
+    """Flags that give Chromium this file as its camera, with permission granted."""
+    return [
+        "--use-fake-device-for-media-stream",
+        "--use-fake-ui-for-media-stream",
+        f"--use-file-for-fake-video-capture={y4m}",
+    ]
+
+
 def wait_for(condition, seconds=20):
     """The condition's first true value."""
     deadline = time.monotonic() + seconds

@@ -1,7 +1,7 @@
 """Options and progress bars that several commands share."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 from platformdirs import user_data_path
@@ -38,4 +38,10 @@ def progress_bar() -> "Progress":
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
-    return Progress(*columns, console=Console(stderr=True))
+
+    class Bar(Progress):
+        def __exit__(self, *failure: Any) -> None:
+            self.live.transient = failure[0] is not None  # an error stands alone
+            super().__exit__(*failure)
+
+    return Bar(*columns, console=Console(stderr=True))

@@ -10,7 +10,7 @@ from contextlib import aclosing, closing
 
 import numpy as np
 import pytest
-from driving import QUIET_FLAGS, live, wait_for
+from driving import QUIET_FLAGS, fake_camera, live, wait_for
 from footage import write_demo
 from jolting import box_offsets, write_jolting
 from playwright.sync_api import expect
@@ -152,10 +152,8 @@ def test_the_browser_sends_its_own_camera_over_https(browser, tmp_path):
     subprocess.run(["ffmpeg", "-v", "error", "-i", clip, camera], check=True)
     make = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=localhost"]
     subprocess.run([*make, "-keyout", tmp_path / "key.pem", "-out", certificate], check=True, capture_output=True)
-    fake = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
     phone = browser.browser_type.launch(
-        executable_path=shutil.which("chromium"),
-        args=[*QUIET_FLAGS, *fake, f"--use-file-for-fake-video-capture={camera}"],
+        executable_path=shutil.which("chromium"), args=QUIET_FLAGS + fake_camera(camera)
     )
     with closing(phone), live("browser", "--cert", certificate, "--key", tmp_path / "key.pem") as server:
         assert server.url.startswith("https://")
