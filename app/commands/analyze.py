@@ -4,15 +4,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from signcam.commands.options import hand_option, model_option, progress_bar
+from signcam.commands.options import hand_option, model_option, progress_bar, scheduler_option, workers_option
 
 if TYPE_CHECKING:
     from signcam.stream.batch.videos import Analysis
-
-workers_option = click.option(
-    "--workers", type=click.IntRange(min=1), help="How many videos to work on at once.  [default: one a core]"
-)
-scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Work on the Dask cluster at this address.")
 
 
 def parse_box(context: click.Context, option: click.Parameter, text: str | None) -> tuple[float, ...] | None:

@@ -2,9 +2,8 @@ from pathlib import Path
 
 import click
 
-from signcam.commands.analyze import scheduler_option, workers_option
 from signcam.commands.corpus_options import cache_option, corpus_type, follow, only_option, recipe_option
-from signcam.commands.options import hand_option, model_option, progress_bar
+from signcam.commands.options import hand_option, model_option, progress_bar, scheduler_option, workers_option
 
 
 @click.command("spelling")

@@ -30,6 +30,10 @@ hand_option = click.option(
     show_default=True,
     help="The signer's dominant hand, in a picture that is not mirrored.",
 )
+workers_option = click.option(
+    "--workers", type=click.IntRange(min=1), help="How many videos to work on at once.  [default: one a core]"
+)
+scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Work on the Dask cluster at this address.")
 
 
 def progress_bar() -> "Progress":

@@ -2,9 +2,8 @@ from pathlib import Path
 
 import click
 
-from signcam.commands.analyze import scheduler_option, workers_option
 from signcam.commands.corpus_options import cache_option, corpus_type, follow, only_option, recipe_option
-from signcam.commands.options import hand_option, progress_bar, sessions_option
+from signcam.commands.options import hand_option, progress_bar, scheduler_option, sessions_option, workers_option
 
 
 @click.command("train")

@@ -9,16 +9,17 @@ from aiohttp import WSCloseCode, WSMsgType, web
 from aiortc import RTCIceServer
 
 from signcam.sessions.results import Result, to_json
+from signcam.sessions.session import clean_name
 from signcam.stream.live.newest import Newest
 from signcam.stream.live.pipeline import Pipeline
 from signcam.stream.server.messages import field, json_object
 from signcam.stream.server.viewer import Viewer
 from signcam.stream.sources import BrowserSource, SourceMenu
 from signcam.trackers.errors import SigncamError
+from signcam.trackers.hands.tracker import CHOICES
 
 MAX_MESSAGE_BYTES = 65_536
 MAX_PICTURE_BYTES = 8_000_000
-MAX_NAME_LENGTH = 200
 SUBSCRIBER_BACKLOG_FRAMES = 300
 HEARTBEAT_S = 10.0
 STAMP = struct.Struct("<d")
@@ -69,7 +70,7 @@ class LiveRoutes:
         return web.json_response({"found": bool(await self._pipeline.analysis.follow(x, y))})
 
     async def _hand(self, request: web.Request) -> web.Response:
-        if (hand := field(await json_object(request), "hand", str)) not in ("auto", "left", "right"):
+        if (hand := field(await json_object(request), "hand", str)) not in CHOICES:
             raise SigncamError("The hand is auto, left or right.")
         self._pipeline.analysis.use_hand(hand)
         return await self._status(request)
@@ -78,9 +79,7 @@ class LiveRoutes:
         body = await json_object(request)
         if not field(body, "on", bool):
             return web.json_response({"on": False, "id": await self._pipeline.stop_recording()})
-        title, signer = field(body, "title", str, ""), field(body, "signer", str, "")
-        if max(len(title), len(signer)) > MAX_NAME_LENGTH:
-            raise SigncamError(f"A title or a signer's name may have {MAX_NAME_LENGTH} characters at most.")
+        title, signer = (clean_name(field(body, name, str, "")) for name in ("title", "signer"))
         self._pipeline.start_recording(title, signer)
         return web.json_response({"on": True})
 

@@ -2,6 +2,7 @@
 
 import { shareCamera } from "./live-camera.js";
 import { element, say, showRecording } from "./live-dom.js";
+import { labellerPath, make } from "./session-api.js";
 
 const NOTICE_MS = 10000;
 const LAYERS = ["head", "contour", "landmarks"];
@@ -104,8 +105,7 @@ export class Controls {
   async #toggleRecording() {
     const answer = await post("/api/recording", { on: !this.#recording });
     if (!answer?.id) return;
-    const link = Object.assign(document.createElement("a"), { textContent: "Label it" });
-    link.href = `/web/label.html?${new URLSearchParams({ id: answer.id })}`;
+    const link = make("a", { href: labellerPath(answer.id) }, "Label it");
     Object.assign(flash("The session is saved. "), { className: "good" }).append(link);
   }
 
@@ -138,7 +138,7 @@ async function post(path, body) {
 
 /** @param {string} text */
 function addNotice(text) {
-  return notices.appendChild(Object.assign(document.createElement("p"), { textContent: text }));
+  return notices.appendChild(make("p", {}, text));
 }
 
 /** @param {string} text */

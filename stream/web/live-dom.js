@@ -1,14 +1,14 @@
 // Small helpers for the live page's elements.
 
+import { find } from "./session-api.js";
+
 /**
  * @template {HTMLElement} T
  * @param {string} id
  * @param {new () => T} type
  */
 export function element(id, type) {
-  const found = document.getElementById(id);
-  if (!(found instanceof type)) throw new Error(`The page has no #${id}`);
-  return found;
+  return find(`#${id}`, type);
 }
 
 /** Writes only changes, so that screen readers announce a text once. @param {string} id @param {string} text */

@@ -1,4 +1,4 @@
-// What the sessions page and the labeller share: calls to the server, and small helpers for the page.
+// What the pages share: calls to the server, and small helpers for their elements.
 
 export class Refusal extends Error {
   /** @param {string} message @param {number} status 0 if the server did not answer */
