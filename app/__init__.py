@@ -4,21 +4,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from signcam.sessions.video import read_frames
-    from signcam.stream.analyzer import Analyzer
+    from signcam.analysis.analyzer import Analyzer
+    from signcam.core.errors import SigncamError
+    from signcam.media.decoding import read_frames
     from signcam.stream.batch.videos import analyze_videos
     from signcam.stream.batch.workers import Workers
     from signcam.stream.client import subscribe
-    from signcam.trackers.errors import SigncamError
 
 __all__ = ["Analyzer", "SigncamError", "Workers", "analyze_videos", "read_frames", "subscribe"]
 
 _HOMES = {
-    "Analyzer": "stream.analyzer",
-    "SigncamError": "trackers.errors",
+    "Analyzer": "analysis.analyzer",
+    "SigncamError": "core.errors",
     "Workers": "stream.batch.workers",
     "analyze_videos": "stream.batch.videos",
-    "read_frames": "sessions.video",
+    "read_frames": "media.decoding",
     "subscribe": "stream.client",
 }
 

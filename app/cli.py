@@ -35,7 +35,7 @@ class Commands(click.Group):
             place = f": {error.filename}" if error.filename else ""
             raise click.ClickException(f"{error.strerror or error}{place}") from None
         except Exception as error:
-            from signcam.trackers.errors import SigncamError
+            from signcam.core.errors import SigncamError
 
             if isinstance(error, SigncamError):
                 raise click.ClickException(str(error)) from None

@@ -14,6 +14,7 @@ from urllib.parse import quote
 
 from platformdirs import user_config_path
 
+from signcam.core.errors import SigncamError
 from signcam.logs import start_logging
 from signcam.segmenters.model import Model
 from signcam.sessions.models import current_model
@@ -24,7 +25,6 @@ from signcam.stream.server.site import ServerSettings, load_certificate, parse_i
 from signcam.stream.sources import CameraSettings, Source, SourceMenu, parse_source
 from signcam.stream.sources.camera import CameraSource, list_cameras
 from signcam.stream.sources.rtsp import RtspAddress
-from signcam.trackers.errors import SigncamError
 from signcam.trackers.model_files import fetch_models
 
 log = logging.getLogger(__name__)

@@ -17,7 +17,7 @@ import mediapipe_peer
 import numpy as np
 
 from signcam import Analyzer
-from signcam.sessions.video import read_frames
+from signcam.media.decoding import read_frames
 
 WARM_UP_FRAMES = 5
 STAGES = ("head", "hands", "contour", "spelling")

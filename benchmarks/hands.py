@@ -16,9 +16,9 @@ import cv2
 import mediapipe_peer
 import numpy as np
 
+from signcam.analysis.analyzer import Observer
+from signcam.media.decoding import Frame, read_frames
 from signcam.segmenters.contour import ContourSettings, ContourTracker
-from signcam.sessions.video import Frame, read_frames
-from signcam.stream.analyzer import Observer
 from signcam.trackers.hands.landmarks import palm_length
 from signcam.trackers.network import Patch
 

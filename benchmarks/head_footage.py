@@ -8,9 +8,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from signcam.sessions.video import Frame
+from signcam.core.values import Box
+from signcam.media.decoding import Frame
 from signcam.stream.offline.head_evaluation import find_footage, follow, score
-from signcam.trackers.values import Box
 
 TUNING = ("Biker", "David", "Girl", "Sail", "Surfer")
 HELD_OUT = ("FaceOcc2", "Football1", "Jumping")

@@ -6,12 +6,12 @@ from functools import partial
 import cv2
 import numpy as np
 
+from signcam.core.values import Box, Head
 from signcam.trackers.detector import FAR_FACES, Detector
 from signcam.trackers.head import CLASSIC, HeadTracker
 from signcam.trackers.head.filters import IntegralImage
 from signcam.trackers.head.geometry import change_between, head_around, moved
 from signcam.trackers.head.model import shipped_model
-from signcam.trackers.values import Box, Head
 
 cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
 

@@ -8,7 +8,7 @@ from head_footage import parser, print_header, print_row, sequences
 from head_peers import add_peers_option, trackers
 from threadpoolctl import threadpool_limits
 
-from signcam.sessions.video import read_frames
+from signcam.media.decoding import read_frames
 from signcam.trackers.head import HeadTracker
 
 SLOW_PEER_FRAMES = 60

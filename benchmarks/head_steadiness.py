@@ -7,10 +7,10 @@ import numpy as np
 import psutil
 from head_footage import parser, print_header, print_row
 
-from signcam.sessions.video import read_frames
+from signcam.core.values import Box
+from signcam.media.decoding import read_frames
 from signcam.trackers.head import HeadTracker
 from signcam.trackers.scores import dice
-from signcam.trackers.values import Box
 
 # people-come-and-go.mp4, model-labelled: a frame, the head's box in it, and the first frame with nobody in view.
 VISITS = (

@@ -18,9 +18,9 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from driving import live, signcam, wait_for
 
-from signcam.sessions.observations import read_observations
+from signcam.analysis.codec import read_observations
+from signcam.media.decoding import read_frames
 from signcam.sessions.store import SessionStore
-from signcam.sessions.video import read_frames
 
 KILLS = 20
 

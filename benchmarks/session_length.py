@@ -19,12 +19,12 @@ import numpy as np
 from driving import chromium, live
 from labelling import STILL, press, saved
 
+from signcam.analysis.analyzer import Analyzer
+from signcam.media.decoding import Frame, read_frames
+from signcam.media.encoding import H264Encoder
 from signcam.sessions.labels import Label, Labels
 from signcam.sessions.recorder import Recorder
 from signcam.sessions.store import SessionStore
-from signcam.sessions.video import Frame, read_frames
-from signcam.stream.analyzer import Analyzer
-from signcam.stream.encoder import H264Encoder
 
 FPS, REAL_FRAMES, SPAN_EVERY_FRAMES = 30, 210, 54
 LINE = '{"frame":%d,"time":%.6f,"head":null,"hands":[],"fingerspelling":{"score":%.3f,"label":%s}}\n'

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from spelling_corpus import TRAINING_SETS, load, parser, show
 
+from signcam.analysis.analyzer import Observer
+from signcam.media.decoding import read_frames
 from signcam.segmenters.contour import ContourTracker
 from signcam.segmenters.model import Model
 from signcam.segmenters.segmenter import Segmenter
-from signcam.sessions.video import read_frames
-from signcam.stream.analyzer import Observer
 
 FRAMES = 600
 

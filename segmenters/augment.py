@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from signcam.core.values import Array
 from signcam.segmenters.curvature import mirrored
 from signcam.segmenters.frames import palm_size
-from signcam.trackers.values import Array
 
 BLEND_S = 0.15
 CONTEXT_S = (-1.5, 1.0)

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from signcam.core.values import Array
 from signcam.segmenters.frames import to_frames
 from signcam.segmenters.values import Observation
-from signcam.trackers.values import Array
 
 # Labels come in whole milliseconds, so an edge may lie this far after the frame that it means.
 ROUNDING_S = 0.002

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
+from signcam.core.values import Array, Hand, Head
 from signcam.segmenters.curvature import SMOOTHING_POINTS, curvature, resample
 from signcam.segmenters.silhouette import insideness
 from signcam.segmenters.snake import Snake, SnakeSettings
 from signcam.segmenters.values import CONTOUR_POINTS, Contour
 from signcam.trackers.hands.landmarks import palm_length
 from signcam.trackers.network import Patch
-from signcam.trackers.values import Array, Hand, Head
 
 CROP_PIXELS = 64
 TURNS = np.exp(2j * np.pi * np.arange(CONTOUR_POINTS) / CONTOUR_POINTS)

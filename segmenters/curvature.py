@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from signcam.trackers.values import Array
+from signcam.core.values import Array
 
 SMOOTHING_POINTS = 2.0
 

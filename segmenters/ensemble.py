@@ -12,10 +12,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
+from signcam.core.values import Array
 from signcam.segmenters.examples import Examples
 from signcam.segmenters.model import Member
 from signcam.segmenters.voters import Estimator, Network, Polynomial, Voter
-from signcam.trackers.values import Array
 
 SCALING_ROWS = 8000  # enough to find each feature's mean and spread
 

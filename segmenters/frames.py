@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from signcam.core.values import Array, Hand
 from signcam.segmenters.curvature import mirrored
 from signcam.segmenters.values import CONTOUR_POINTS, Observation
-from signcam.trackers.values import Array, Hand
 
 # A hand that is lost for no longer than this is taken to have stayed where it was.
 DROPOUT_S = 0.11

@@ -7,9 +7,9 @@ stays where it is while it changes from one letter to the next.
 import numpy as np
 from numpy.random import Generator
 
+from signcam.core.values import Array
 from signcam.segmenters.augment import Take, turned
 from signcam.segmenters.frames import palm_size
-from signcam.trackers.values import Array
 
 FRAMES_PER_S = 30
 

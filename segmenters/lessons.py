@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from signcam.core.errors import SigncamError
+from signcam.core.values import Array
 from signcam.segmenters.augment import Take
 from signcam.segmenters.clips import Clip
 from signcam.segmenters.metrics import runs_of
 from signcam.segmenters.ticks import LONGEST_STEP_S
-from signcam.trackers.errors import SigncamError
-from signcam.trackers.values import Array
 
 LEAST_OTHER_S = 2.0
 VALIDATION_EVERY = 4  # stretches

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from signcam.core.values import Array
 from signcam.segmenters.clips import Clip
 from signcam.segmenters.model import Model
 from signcam.segmenters.scoring import score_frames
 from signcam.segmenters.values import Score
-from signcam.trackers.values import Array
 
 OVERLAPS = (0.1, 0.3, 0.5)
 

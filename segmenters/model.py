@@ -12,13 +12,13 @@ from typing import Any
 
 import numpy as np
 
+from signcam.core.errors import SigncamError
+from signcam.core.values import Array
 from signcam.segmenters.poses import CURVATURE
 from signcam.segmenters.smoothing import Smoothing
 from signcam.segmenters.ticks import Ticks
 from signcam.segmenters.views import VIEWS, Features
 from signcam.segmenters.voters import KINDS, Voter
-from signcam.trackers.errors import SigncamError
-from signcam.trackers.values import Array
 
 FORMAT = "signcam fingerspelling model"
 FORMAT_VERSION = 1

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from signcam.core.values import Array
 from signcam.segmenters.frames import palm_size
 from signcam.segmenters.values import CONTOUR_POINTS
-from signcam.trackers.values import Array
 
 TIPS = (4, 8, 12, 16, 20)
 # Distances between these landmarks describe a handshape however the hand is turned.

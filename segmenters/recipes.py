@@ -7,9 +7,9 @@ from typing import Any
 from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
 
+from signcam.core.values import Array
 from signcam.segmenters.self_training import SelfTraining, WholeSpans
 from signcam.segmenters.smoothing import Smoothing
-from signcam.trackers.values import Array
 
 
 @dataclass(frozen=True)

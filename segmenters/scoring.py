@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from signcam.core.values import Array
 from signcam.segmenters.model import Model
 from signcam.segmenters.smoothing import Latch
 from signcam.segmenters.ticks import Ticks, nearest_tick, to_ticks
 from signcam.segmenters.values import Score
 from signcam.segmenters.views import AHEAD_TICKS, BEHIND_TICKS
-from signcam.trackers.values import Array
 
 PIECE_TICKS = 4096
 

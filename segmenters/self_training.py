@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from signcam.core.values import Array
 from signcam.segmenters.augment import Take
 from signcam.segmenters.metrics import runs_of
 from signcam.segmenters.model import Model
 from signcam.segmenters.scoring import score_frames
-from signcam.trackers.values import Array
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ the other hand does, colour has no say and the shape drawn from the landmarks st
 import cv2
 import numpy as np
 
-from signcam.trackers.values import Array
+from signcam.core.values import Array
 
 FINGERS = np.array([(1, 2, 3, 4), (5, 6, 7, 8), (9, 10, 11, 12), (13, 14, 15, 16), (17, 18, 19, 20)])
 PALM = [0, 1, 5, 9, 13, 17, 21, 22]  # the last two are the corners of its heel, which have no landmarks

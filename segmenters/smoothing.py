@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from signcam.core.values import Array
 from signcam.segmenters.ticks import Ticks
-from signcam.trackers.values import Array
 
 SUPPORT_TICKS = 4
 OFFSETS = np.arange(-SUPPORT_TICKS, SUPPORT_TICKS + 1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from signcam.trackers.values import Array
+from signcam.core.values import Array
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from signcam.core.values import Array
 from signcam.segmenters.poses import OTHER, to_poses
-from signcam.trackers.values import Array
 
 TICKS_PER_S = 30
 # Frames further apart than this have a gap between them, as if the hand had left.

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from signcam.core.errors import SigncamError
 from signcam.segmenters.augment import Take
 from signcam.segmenters.clips import Clip
 from signcam.segmenters.ensemble import fit_members, fit_voter
@@ -17,7 +18,6 @@ from signcam.segmenters.lessons import count_spans, describe, labelled_takes, sp
 from signcam.segmenters.model import Model
 from signcam.segmenters.recipes import DEFAULT, Recipe
 from signcam.segmenters.self_training import self_train
-from signcam.trackers.errors import SigncamError
 
 Progress = Callable[[float], None]
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from signcam.trackers.values import Array, Hand, Head
+from signcam.core.values import Array, Hand, Head
 
 CONTOUR_POINTS = 100
 

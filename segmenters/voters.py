@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from signcam.trackers.values import Array
+from signcam.core.values import Array
 
 
 class Voter(Protocol):

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from signcam.core.errors import SigncamError
 from signcam.segmenters.clips import Stretch
-from signcam.trackers.errors import SigncamError
 
 COLUMNS = ("file", "signer", "label", "start_s", "end_s")
 # Whether each label means fingerspelling; None leaves the time out of training and scoring.

@@ -4,6 +4,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from pathlib import Path
 
+from signcam.core.errors import SigncamError
+from signcam.core.values import Box
 from signcam.sessions.formats.elan import read_elan, to_elan
 from signcam.sessions.formats.glosses import Reading
 from signcam.sessions.formats.mot import mot_text
@@ -11,8 +13,6 @@ from signcam.sessions.formats.table import read_csv, to_csv
 from signcam.sessions.formats.webvtt import read_webvtt, to_webvtt
 from signcam.sessions.labels import gaps
 from signcam.sessions.session import Session
-from signcam.trackers.errors import SigncamError
-from signcam.trackers.values import Box
 
 SPAN_SUFFIXES = (".eaf", ".vtt", ".csv")
 BOX_SUFFIXES = (".txt", ".mot")

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from signcam.sessions.files import damaged, read_json, write_json
-from signcam.trackers.errors import SigncamError
-from signcam.trackers.values import Box
+from signcam.core.errors import SigncamError
+from signcam.core.files import damaged, read_json, write_json
+from signcam.core.values import Box
 
 MAX_SECONDS = 1000 * 3600  # within ELAN's 32-bit milliseconds
 MAX_TEXT = 10_000

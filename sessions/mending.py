@@ -6,11 +6,11 @@ from pathlib import Path
 
 import av
 
-from signcam.sessions.files import replacing
+from signcam.core.errors import SigncamError
+from signcam.core.files import replacing
+from signcam.media.decoding import open_video
 from signcam.sessions.session import Session
 from signcam.sessions.timeline import frame_edges
-from signcam.sessions.video import open_video
-from signcam.trackers.errors import SigncamError
 
 EMPTY_BYTES = 256 << 10
 TAIL_BYTES = 4 << 20  # results run at most a second past the video

@@ -4,9 +4,9 @@ import secrets
 from datetime import datetime
 from pathlib import Path
 
-from signcam.sessions.files import lock, make_folder, read_json, write_json
+from signcam.core.errors import SigncamError
+from signcam.core.files import lock, make_folder, read_json, write_json
 from signcam.sessions.store import SessionStore
-from signcam.trackers.errors import SigncamError
 
 
 def current_model(store: SessionStore) -> Path | None:

@@ -9,13 +9,13 @@ from fractions import Fraction
 
 import av
 
-from signcam.sessions.files import lock, make_folder
+from signcam.analysis.codec import to_line
+from signcam.analysis.results import Result
+from signcam.core.errors import SigncamError
+from signcam.core.files import lock, make_folder
 from signcam.sessions.mending import mend
-from signcam.sessions.observations import to_line
-from signcam.sessions.results import Result
 from signcam.sessions.session import Session
 from signcam.sessions.store import SessionStore
-from signcam.trackers.errors import SigncamError
 
 CLOCK_HZ = 90_000
 # Fragments are readable as soon as they are written, and closing turns them into an ordinary MP4 in place.

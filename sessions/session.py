@@ -12,12 +12,12 @@ from typing import Any
 
 import cv2
 
-from signcam.sessions.files import damaged, lock, make_file, read_json, replacing, write_json
+from signcam.analysis.results import Record
+from signcam.core.errors import SigncamError
+from signcam.core.files import damaged, lock, make_file, read_json, replacing, write_json
+from signcam.media.decoding import read_frames
 from signcam.sessions.labels import NOT_TEXT, Edit, Labels, gaps
-from signcam.sessions.results import Record
 from signcam.sessions.timeline import Timeline
-from signcam.sessions.video import read_frames
-from signcam.trackers.errors import SigncamError
 
 MAX_NAME = 200
 RECORDING_SECONDS = 3  # an unfinished video that grew this recently is listed as being recorded

@@ -10,10 +10,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from signcam.sessions.files import if_free, lock, make_folder
+from signcam.core.errors import SigncamError
+from signcam.core.files import if_free, lock, make_folder
 from signcam.sessions.mending import mend
 from signcam.sessions.session import Session
-from signcam.trackers.errors import SigncamError
 
 log = logging.getLogger(__name__)
 

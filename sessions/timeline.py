@@ -11,13 +11,13 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from signcam.core.errors import SigncamError
+from signcam.core.files import replacing
+from signcam.core.values import Array
+from signcam.media.decoding import open_video
 from signcam.segmenters.clips import ROUNDING_S
 from signcam.segmenters.spans import find_spans
 from signcam.segmenters.values import Score, Span
-from signcam.sessions.files import replacing
-from signcam.sessions.video import open_video
-from signcam.trackers.errors import SigncamError
-from signcam.trackers.values import Array
 
 HOLD_SECONDS = 0.25  # a frame that live analysis skipped shows the result before it, up to this age
 MAX_GROUP_FRAMES = 250

@@ -8,7 +8,7 @@ from typing import Any
 import aiohttp
 from yarl import URL
 
-from signcam.trackers.errors import SigncamError
+from signcam.core.errors import SigncamError
 
 
 async def subscribe(

@@ -3,12 +3,12 @@
 import cv2
 import numpy as np
 
+from signcam.analysis.results import Result
+from signcam.core.values import Box, Head
+from signcam.media.decoding import Frame
+from signcam.media.encoding import H264Encoder
 from signcam.segmenters.values import Score
 from signcam.sessions.recorder import Recorder
-from signcam.sessions.results import Result
-from signcam.sessions.video import Frame
-from signcam.stream.encoder import H264Encoder
-from signcam.trackers.values import Box, Head
 
 BITS = 16
 SIZE = (320, 180)

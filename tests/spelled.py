@@ -3,10 +3,10 @@
 from dataclasses import replace
 from functools import cache
 
+from signcam.analysis.analyzer import Observer
 from signcam.segmenters.clips import Clip, Stretch
 from signcam.segmenters.recipes import DEFAULT
 from signcam.segmenters.segmenter import Segmenter
-from signcam.stream.analyzer import Observer
 from signcam.stream.sources.demo import DEMO_SECONDS, DEMO_SPANS, demo_picture
 
 LABELS = (Stretch(0, DEMO_SECONDS, False), *(Stretch(start, end, True) for start, end in DEMO_SPANS))

@@ -1,7 +1,7 @@
 """Follow a head and two hands through pictures."""
 
+from signcam.core.values import Box, Hand, Head
 from signcam.trackers.hands import HandTracker
 from signcam.trackers.head import CLASSIC, HeadSettings, HeadTracker
-from signcam.trackers.values import Box, Hand, Head
 
 __all__ = ["CLASSIC", "Box", "Hand", "HandTracker", "Head", "HeadSettings", "HeadTracker"]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from signcam.core.values import Array, Box
 from signcam.trackers.network import Network, Patch
-from signcam.trackers.values import Array, Box
 
 
 @dataclass(frozen=True)

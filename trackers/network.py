@@ -13,8 +13,8 @@ import cv2
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 
+from signcam.core.values import Array
 from signcam.trackers.model_files import model_bytes
-from signcam.trackers.values import Array
 
 DIM_LEVEL = 160
 GREETING = b"INFO: Created TensorFlow Lite XNNPACK delegate"

@@ -4,8 +4,8 @@ import math
 import re
 from pathlib import Path
 
-from signcam.trackers.errors import SigncamError
-from signcam.trackers.values import Box
+from signcam.core.errors import SigncamError
+from signcam.core.values import Box
 
 MAX_BYTES = 200_000_000  # a day of video at 30 frames a second
 BOX_COLUMNS = (

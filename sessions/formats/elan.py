@@ -14,6 +14,7 @@ from xml.etree.ElementTree import Element, ParseError, SubElement, indent, tostr
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
+from signcam.core.errors import SigncamError
 from signcam.segmenters.values import Span
 from signcam.sessions.formats.glosses import (
     NOT_SPELLING,
@@ -26,7 +27,6 @@ from signcam.sessions.formats.glosses import (
     read_bytes,
 )
 from signcam.sessions.labels import Label
-from signcam.trackers.errors import SigncamError
 
 SCHEMA = {
     "xmlns:xsi": "http://www.w3.org/2001/XMLSchema-instance",

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from signcam.core.errors import SigncamError
 from signcam.sessions.labels import Label
-from signcam.trackers.errors import SigncamError
 
 MAX_FILE_BYTES = 64 << 20
 SPELLING, NOT_SPELLING, SUGGESTED = "fingerspelling", "not fingerspelling", "suggested"

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from signcam.core.errors import SigncamError
+from signcam.core.values import Box
 from signcam.sessions.formats.box_rows import box_or_none, read_rows
-from signcam.trackers.errors import SigncamError
-from signcam.trackers.values import Box
 
 
 def read_mot(path: Path, track: int | None = None) -> dict[int, Box]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path, PureWindowsPath
 
+from signcam.core.errors import SigncamError
 from signcam.segmenters.values import Span
 from signcam.sessions.formats.glosses import (
     CLOCK,
@@ -23,7 +24,6 @@ from signcam.sessions.formats.glosses import (
     read_text,
 )
 from signcam.sessions.labels import Label
-from signcam.trackers.errors import SigncamError
 
 HEADER_ROWS = 50
 UNIT = r"(?P<ms>ms|msec|millis|milliseconds)|(?P<s>s|secs?|seconds|ssmsec|hhmmss\w*)"

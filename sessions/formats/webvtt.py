@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from signcam.core.errors import SigncamError
 from signcam.segmenters.values import Span
 from signcam.sessions.formats.glosses import CLOCK, SPELLING, SUGGESTED, Reading, clock_seconds, on_line, read_text
 from signcam.sessions.labels import Label
-from signcam.trackers.errors import SigncamError
 
 SUGGESTION_ID = re.compile(rf"{SUGGESTED}-\d+")
 ASIDE = re.compile(r"(NOTE|STYLE|REGION)(\s|$)")

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
+from signcam.core.errors import SigncamError
 from signcam.stream.batch.workers import Job, Outcome, Progress, Value, Work, attempt, crashed
-from signcam.trackers.errors import SigncamError
 
 try:
     from distributed import Client, KilledWorker, get_worker

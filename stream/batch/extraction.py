@@ -14,14 +14,14 @@ from pathlib import Path
 import numpy as np
 from platformdirs import user_cache_path
 
+from signcam.analysis.analyzer import Observer
+from signcam.core.errors import SigncamError
+from signcam.core.files import make_folder, replacing
+from signcam.core.values import Box, Hand, Head
 from signcam.segmenters.values import CONTOUR_POINTS, Contour, Observation
-from signcam.sessions.files import make_folder, replacing
-from signcam.stream.analyzer import Observer
 from signcam.stream.batch.ahead import ahead
 from signcam.stream.batch.locations import fingerprint, locate, read_video, shown
 from signcam.stream.batch.workers import Report, Workers, run_jobs
-from signcam.trackers.errors import SigncamError
-from signcam.trackers.values import Box, Hand, Head
 
 RELEASE = version("signcam")
 # Raise this when a change to the trackers or the contour makes cached observations stale.

@@ -4,8 +4,8 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path, PurePath
 
+from signcam.core.errors import SigncamError
 from signcam.stream.batch.locations import below, filesystem, is_url, shown
-from signcam.trackers.errors import SigncamError
 
 VIDEO_SUFFIXES = ".3gp .asf .avi .dv .flv .m2ts .m4v .mkv .mov .mp4 .mpeg .mpg .mts .mxf .ogv .ts .vob .webm .wmv"
 

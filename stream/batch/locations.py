@@ -13,10 +13,10 @@ from typing import Any, TypedDict
 import fsspec
 import numpy as np
 
-from signcam.sessions.video import Frame, check_file, read_frames
+from signcam.core.errors import SigncamError
+from signcam.media.decoding import Frame, check_file, read_frames
 from signcam.stream.batch.ahead import ahead
 from signcam.stream.batch.workers import Report
-from signcam.trackers.errors import SigncamError
 
 REPORT_EVERY_S = 0.25
 

@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from typing import IO, Any
 
+from signcam.core.errors import SigncamError
 from signcam.stream.batch.locations import Fingerprint, below, filesystem, fingerprint, is_url, shown
-from signcam.trackers.errors import SigncamError
 
 FRAMES, SPANS, ELAN, RECEIPT = ".jsonl", ".spans.csv", ".eaf", ".receipt.json"
 UNFINISHED = ".unfinished"

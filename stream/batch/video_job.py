@@ -7,18 +7,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Any
 
+from signcam.analysis.analyzer import Analyzer, Stage
+from signcam.analysis.results import Result, to_json
+from signcam.core.errors import SigncamError
+from signcam.media.decoding import DamagedVideo, Frame
 from signcam.segmenters.model import Model
 from signcam.segmenters.spans import find_spans
 from signcam.segmenters.values import Score, Span
-from signcam.sessions.results import Result, to_json
-from signcam.sessions.video import DamagedVideo, Frame
-from signcam.stream.analyzer import Analyzer, Stage
 from signcam.stream.batch.ahead import ahead
 from signcam.stream.batch.extraction import tracking_version
 from signcam.stream.batch.locations import Fingerprint, fingerprint, is_url, read_video, shown
 from signcam.stream.batch.outputs import ELAN, FRAMES, SPANS, Output, Receipt
 from signcam.stream.batch.workers import Report
-from signcam.trackers.errors import SigncamError
 
 
 @dataclass(frozen=True)

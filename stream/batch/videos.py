@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path, PurePath
 from typing import Any
 
+from signcam.core.errors import SigncamError
 from signcam.segmenters.model import SHIPPED, Model
 from signcam.stream.batch.extraction import tracking_version
 from signcam.stream.batch.folders import find_videos
@@ -15,7 +16,6 @@ from signcam.stream.batch.naming import choose_outputs
 from signcam.stream.batch.outputs import prepare, tidy
 from signcam.stream.batch.video_job import Analysis, VideoJob, finish_video
 from signcam.stream.batch.workers import Workers, run_jobs
-from signcam.trackers.errors import SigncamError
 from signcam.trackers.model_files import fetch_models
 
 

@@ -11,7 +11,7 @@ from functools import partial
 from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, TypeVar
 
-from signcam.trackers.errors import SigncamError
+from signcam.core.errors import SigncamError
 
 Job = TypeVar("Job")
 Value = TypeVar("Value")

@@ -4,11 +4,11 @@ import logging
 import time
 from collections.abc import Callable
 
+from signcam.analysis.analyzer import Analyzer
+from signcam.analysis.results import Result
+from signcam.media.decoding import Frame
 from signcam.segmenters.model import Model
 from signcam.segmenters.segmenter import Segmenter
-from signcam.sessions.results import Result
-from signcam.sessions.video import Frame
-from signcam.stream.analyzer import Analyzer
 from signcam.stream.live.frame_message import frame_message
 from signcam.stream.live.newest import Newest, Worker
 

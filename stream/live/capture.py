@@ -6,11 +6,11 @@ import threading
 from collections.abc import Callable
 from contextlib import closing
 
-from signcam.sessions.video import Frame
-from signcam.stream.clock import Clock
+from signcam.core.errors import SigncamError
+from signcam.core.values import Array
+from signcam.media.clock import Clock
+from signcam.media.decoding import Frame
 from signcam.stream.sources import Source, Unavailable
-from signcam.trackers.errors import SigncamError
-from signcam.trackers.values import Array
 
 log = logging.getLogger(__name__)
 

@@ -2,12 +2,12 @@
 
 import zlib
 
+from signcam.analysis.overlay import shapes
+from signcam.analysis.results import Result, to_json
+from signcam.media.clock import to_tick
+from signcam.media.decoding import Frame
+from signcam.media.encoding import size_of
 from signcam.segmenters.values import Score
-from signcam.sessions.results import Result, to_json
-from signcam.sessions.video import Frame
-from signcam.stream.clock import to_tick
-from signcam.stream.encoder import size_of
-from signcam.stream.overlay import shapes
 
 
 def frame_message(frame: Frame, result: Result, settled: list[Result], neighbourhood: list[int]) -> bytes:

@@ -3,8 +3,8 @@
 import logging
 from collections.abc import Callable
 
-from signcam.sessions.video import Frame
-from signcam.stream.encoder import H264Encoder, JpegEncoder, Packet
+from signcam.media.decoding import Frame
+from signcam.media.encoding import H264Encoder, JpegEncoder, Packet
 from signcam.stream.live.newest import Newest, Worker
 
 log = logging.getLogger(__name__)

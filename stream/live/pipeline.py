@@ -5,12 +5,14 @@ import logging
 from collections.abc import Callable, Coroutine
 from typing import Any, Self
 
+from signcam.analysis.results import Result
+from signcam.core.errors import SigncamError
+from signcam.core.values import Array
+from signcam.media.clock import Clock
+from signcam.media.decoding import Frame
+from signcam.media.encoding import H264Encoder, JpegEncoder, letterbox, shrink
 from signcam.segmenters.model import Model
-from signcam.sessions.results import Result
 from signcam.sessions.store import SessionStore
-from signcam.sessions.video import Frame
-from signcam.stream.clock import Clock
-from signcam.stream.encoder import H264Encoder, JpegEncoder, letterbox, shrink
 from signcam.stream.live.analysis import LiveAnalysis
 from signcam.stream.live.capture import Capture
 from signcam.stream.live.lanes import Lane
@@ -19,8 +21,6 @@ from signcam.stream.live.publisher import Publisher
 from signcam.stream.live.recording import Recording
 from signcam.stream.sources import BrowserSource, Source
 from signcam.stream.sources.rtsp import RtspAddress
-from signcam.trackers.errors import SigncamError
-from signcam.trackers.values import Array
 
 log = logging.getLogger(__name__)
 

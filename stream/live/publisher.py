@@ -7,11 +7,11 @@ from contextlib import suppress
 import av
 from av.container import OutputContainer
 
-from signcam.sessions.results import Result
-from signcam.sessions.video import Frame
-from signcam.stream.encoder import H264Encoder, Packet
+from signcam.analysis.overlay import paint, shapes
+from signcam.analysis.results import Result
+from signcam.media.decoding import Frame
+from signcam.media.encoding import H264Encoder, Packet
 from signcam.stream.live.newest import Newest, Worker
-from signcam.stream.overlay import paint, shapes
 from signcam.stream.sources import Unavailable
 from signcam.stream.sources.rtsp import RtspAddress
 

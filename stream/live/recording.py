@@ -6,12 +6,12 @@ import math
 from collections import deque
 from collections.abc import Callable
 
+from signcam.analysis.results import Result
+from signcam.core.errors import SigncamError
+from signcam.media.encoding import Packet, Size
 from signcam.sessions.recorder import Recorder
-from signcam.sessions.results import Result
 from signcam.sessions.store import SessionStore
-from signcam.stream.encoder import Packet, Size
 from signcam.stream.live.newest import Worker
-from signcam.trackers.errors import SigncamError
 
 log = logging.getLogger(__name__)
 

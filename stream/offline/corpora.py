@@ -4,13 +4,13 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
+from signcam.core.errors import SigncamError
 from signcam.segmenters.clips import Clip
 from signcam.segmenters.metrics import Figures, assess
 from signcam.segmenters.model import Model
 from signcam.sessions.corpus import Entry
 from signcam.stream.batch.extraction import extract
 from signcam.stream.batch.workers import Workers
-from signcam.trackers.errors import SigncamError
 
 if TYPE_CHECKING:
     from signcam.segmenters.recipes import Recipe

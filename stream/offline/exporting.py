@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from signcam.analysis.overlay import paint, shapes
+from signcam.core.errors import SigncamError
+from signcam.core.files import replacing
+from signcam.media.decoding import Frame, read_frames
+from signcam.media.writing import writing_video
 from signcam.sessions.exchange import BOX_SUFFIXES, SPAN_SUFFIXES, boxes_text, spans_text
-from signcam.sessions.files import replacing
 from signcam.sessions.models import current_model
 from signcam.sessions.session import Session
 from signcam.sessions.store import SessionStore
-from signcam.sessions.video import Frame, read_frames
-from signcam.stream.offline.video_writer import writing_video
-from signcam.stream.overlay import paint, shapes
-from signcam.trackers.errors import SigncamError
 
 
 def export(

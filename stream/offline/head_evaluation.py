@@ -9,14 +9,14 @@ from typing import Protocol
 import cv2
 import numpy as np
 
+from signcam.core.errors import SigncamError
+from signcam.core.values import Array, Box, Head
+from signcam.media.decoding import Frame, read_frames
 from signcam.sessions.formats.box_rows import read_rows
 from signcam.sessions.formats.mot import read_mot
 from signcam.sessions.formats.otb import read_otb
 from signcam.sessions.store import Session
-from signcam.sessions.video import Frame, read_frames
-from signcam.trackers.errors import SigncamError
 from signcam.trackers.scores import BoxScores, score_boxes
-from signcam.trackers.values import Array, Box, Head
 
 BOX_FILES = "groundtruth.txt", "groundtruth_rect.txt", "gt.txt", "gt/gt.txt"
 VIDEO_SUFFIXES = ".mp4", ".mov", ".mkv", ".avi", ".webm", ".m4v", ".mpg"

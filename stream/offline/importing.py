@@ -6,17 +6,17 @@ from pathlib import Path
 
 import av
 
+from signcam.analysis.analyzer import Analyzer
+from signcam.analysis.codec import to_line
+from signcam.core.files import make_file, make_folder
+from signcam.media.decoding import DamagedVideo, Frame, open_video, read_frames
+from signcam.media.writing import writing_video
 from signcam.sessions.exchange import read_labels
-from signcam.sessions.files import make_file, make_folder
 from signcam.sessions.formats.glosses import Reading, by_gloss, is_spelled
 from signcam.sessions.labels import Label, Labels, gaps
 from signcam.sessions.models import current_model
-from signcam.sessions.observations import to_line
 from signcam.sessions.session import MAX_NAME, Session, clean_name
 from signcam.sessions.store import SessionStore
-from signcam.sessions.video import DamagedVideo, Frame, open_video, read_frames
-from signcam.stream.analyzer import Analyzer
-from signcam.stream.offline.video_writer import writing_video
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ def main() -> None:
         threading.Thread(target=_exit_with_parent, daemon=True).start()
     channel = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # whatever a library prints stays out of the channel
-    from signcam.trackers.errors import SigncamError
+    from signcam.core.errors import SigncamError
 
     reported = -1.0
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from aiohttp import BodyPartReader, web
 
+from signcam.core.errors import SigncamError
 from signcam.segmenters.model import Model
 from signcam.sessions.exchange import BOX_SUFFIXES, read_labels
 from signcam.sessions.formats.glosses import MAX_FILE_BYTES, TierNeeded
@@ -20,7 +21,6 @@ from signcam.sessions.store import SessionStore
 from signcam.stream.server.jobs import Job, Jobs
 from signcam.stream.server.messages import json_object
 from signcam.stream.server.replies import attachment, refusal
-from signcam.trackers.errors import SigncamError
 
 MAX_UPLOAD_BYTES = 16 << 30
 SPARE_DISK_BYTES = 64 << 20  # an upload never takes the room that a recording or a label needs

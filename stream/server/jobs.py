@@ -12,8 +12,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from signcam.core.errors import SigncamError
 from signcam.sessions.store import SessionStore
-from signcam.trackers.errors import SigncamError
 
 MAX_JOBS = 200
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")

@@ -8,14 +8,14 @@ from contextlib import asynccontextmanager, suppress
 from aiohttp import WSCloseCode, WSMsgType, web
 from aiortc import RTCIceServer
 
-from signcam.sessions.results import Result, to_json
+from signcam.analysis.results import Result, to_json
+from signcam.core.errors import SigncamError
 from signcam.sessions.session import clean_name
 from signcam.stream.live.newest import Newest
 from signcam.stream.live.pipeline import Pipeline
 from signcam.stream.server.messages import field, json_object
 from signcam.stream.server.viewer import Viewer
 from signcam.stream.sources import BrowserSource, SourceMenu
-from signcam.trackers.errors import SigncamError
 from signcam.trackers.hands.tracker import CHOICES
 
 MAX_MESSAGE_BYTES = 65_536

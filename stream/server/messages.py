@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from aiohttp import web
 
-from signcam.trackers.errors import SigncamError
+from signcam.core.errors import SigncamError
 
 T = TypeVar("T", str, float, bool)
 

@@ -11,19 +11,19 @@ from typing import Any
 import numpy as np
 from aiohttp import web
 
+from signcam.analysis.overlay import shapes
+from signcam.analysis.results import Record
+from signcam.core.errors import SigncamError
 from signcam.segmenters.model import Model
 from signcam.sessions.exchange import SPAN_SUFFIXES, spans_text
 from signcam.sessions.labels import Conflict, Edit
 from signcam.sessions.models import current_model
-from signcam.sessions.results import Record
 from signcam.sessions.session import Session
 from signcam.sessions.store import NoSuchSession, SessionStore
 from signcam.sessions.timeline import Timeline, packets_around
-from signcam.stream.overlay import shapes
 from signcam.stream.server.job_routes import JobRoutes
 from signcam.stream.server.messages import json_object
 from signcam.stream.server.replies import attachment, refusal
-from signcam.trackers.errors import SigncamError
 
 MAX_FRAMES = 300
 NO_SCORE = -128

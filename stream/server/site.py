@@ -17,13 +17,13 @@ from aiohttp.typedefs import Handler
 from aiortc import RTCIceServer
 from aiortc.rtcicetransport import parse_stun_turn_uri
 
+from signcam.core.errors import SigncamError
 from signcam.sessions.store import SessionStore
 from signcam.stream.live.pipeline import Pipeline
 from signcam.stream.server.door import Door, refusal
 from signcam.stream.server.live_routes import LiveRoutes
 from signcam.stream.server.session_routes import add_session_routes
 from signcam.stream.sources import SourceMenu
-from signcam.trackers.errors import SigncamError
 
 log = logging.getLogger(__name__)
 

@@ -8,15 +8,15 @@ from typing import Any
 from aiohttp import WSMsgType, web
 from aiortc import RTCIceServer
 
-from signcam.sessions.results import to_json
-from signcam.stream.clock import TICKS_PER_SECOND, to_tick
-from signcam.stream.encoder import Packet
+from signcam.analysis.results import to_json
+from signcam.core.errors import SigncamError
+from signcam.media.clock import TICKS_PER_SECOND, to_tick
+from signcam.media.encoding import Packet
 from signcam.stream.live.lanes import Lane
 from signcam.stream.live.pipeline import Pipeline
 from signcam.stream.server.messages import field, parse
 from signcam.stream.server.pacing import Pacing
 from signcam.stream.server.webrtc import Peer
-from signcam.trackers.errors import SigncamError
 
 ROUTES = ("webrtc", "h264", "jpeg", "none")
 RESULT, KEYFRAME, DELTA, JPEG = range(4)

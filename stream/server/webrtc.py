@@ -15,10 +15,10 @@ from aiortc import (
     RTCSessionDescription,
 )
 
-from signcam.stream.clock import to_tick
-from signcam.stream.encoder import Packet
+from signcam.core.errors import SigncamError
+from signcam.media.clock import to_tick
+from signcam.media.encoding import Packet
 from signcam.stream.server import rtp
-from signcam.trackers.errors import SigncamError
 
 MAX_WAITING_PACKETS = 15
 MAX_WAITING_RESULT_BYTES = 8_000

@@ -3,12 +3,12 @@
 import re
 from pathlib import Path
 
+from signcam.core.errors import SigncamError
 from signcam.stream.sources.base import Source, Unavailable
 from signcam.stream.sources.browser import BrowserSource
 from signcam.stream.sources.camera import CameraSettings, CameraSource, list_cameras
 from signcam.stream.sources.playback import DemoSource, FileSource
 from signcam.stream.sources.rtsp import RtspAddress, RtspSource
-from signcam.trackers.errors import SigncamError
 
 __all__ = ["BrowserSource", "CameraSettings", "Source", "SourceMenu", "Unavailable", "parse_source"]
 

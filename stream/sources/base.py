@@ -4,8 +4,8 @@ from collections.abc import Generator
 from threading import Event
 from typing import Protocol
 
-from signcam.sessions.video import Frame
-from signcam.trackers.errors import SigncamError
+from signcam.core.errors import SigncamError
+from signcam.media.decoding import Frame
 
 
 class Unavailable(SigncamError):

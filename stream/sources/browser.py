@@ -7,7 +7,7 @@ from threading import Event
 import av
 from av.video.reformatter import VideoReformatter
 
-from signcam.sessions.video import Frame, upright
+from signcam.media.decoding import Frame, upright
 from signcam.stream.sources.base import Unavailable
 
 MAX_PIXELS = 4096 * 4096

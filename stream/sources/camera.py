@@ -12,9 +12,9 @@ from threading import Event
 import cv2
 from cv2_enumerate_cameras import enumerate_cameras
 
-from signcam.sessions.video import Frame
+from signcam.core.values import as_bgr
+from signcam.media.decoding import Frame
 from signcam.stream.sources.base import Unavailable
-from signcam.trackers.values import as_bgr
 
 # Named, since OpenCV would otherwise try each backend in turn; DirectShow, since Media Foundation opens slowly.
 BACKEND = {"linux": cv2.CAP_V4L2, "darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_DSHOW}.get(sys.platform, cv2.CAP_ANY)

@@ -5,9 +5,9 @@ from functools import cache
 import cv2
 import numpy as np
 
+from signcam.core.values import Array, Box
 from signcam.stream.sources.demo_figure import MIDDLE, backdrop, draw_cuff, draw_head, draw_sleeve
 from signcam.stream.sources.demo_hand import draw_hand, handshape, joints
-from signcam.trackers.values import Array, Box
 
 DEMO_SECONDS = 12.0
 LETTER_SECONDS = 0.2

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from signcam.trackers.values import Array
+from signcam.core.values import Array
 
 SUBPIXEL_BITS = 4
 SKIN = np.array([128.0, 163.0, 216.0])

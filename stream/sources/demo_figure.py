@@ -6,8 +6,8 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
+from signcam.core.values import Array
 from signcam.stream.sources.demo_brush import SKIN, SUBPIXEL_BITS, Canvas, fixed, oval, rounded, symmetric
-from signcam.trackers.values import Array
 
 WIDTH, HEIGHT = 960, 540
 MIDDLE = WIDTH // 2

@@ -6,8 +6,8 @@ Joints are in MediaPipe's order and in centimetres: x towards the thumb, y along
 import cv2
 import numpy as np
 
+from signcam.core.values import Array
 from signcam.stream.sources.demo_brush import SKIN, SUBPIXEL_BITS, fixed, stroke
-from signcam.trackers.values import Array
 
 KNUCKLES = np.array([[2.7, 9.2, 0], [0.6, 9.6, -0.2], [-1.4, 9.1, 0], [-3.2, 8.2, 0.3]])
 BONES = np.array([[4.1, 2.4, 1.8], [4.5, 2.8, 1.9], [4.2, 2.6, 1.8], [3.3, 1.9, 1.7]])

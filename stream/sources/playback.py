@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from threading import Event
 
-from signcam.sessions.video import DamagedVideo, Frame, open_video, read_frames
+from signcam.media.decoding import DamagedVideo, Frame, open_video, read_frames
 from signcam.stream.sources.demo import demo_picture
 
 log = logging.getLogger(__name__)

@@ -8,9 +8,9 @@ from urllib.parse import quote, unquote
 
 import av
 
-from signcam.sessions.video import Frame, decode
+from signcam.core.errors import SigncamError
+from signcam.media.decoding import Frame, decode
 from signcam.stream.sources.base import Unavailable
-from signcam.trackers.errors import SigncamError
 
 OPEN_TIMEOUT_S, READ_TIMEOUT_S = 5.0, 2.0
 LOW_DELAY = {"probesize": "32", "analyzeduration": "0", "flags": "low_delay", "allowed_media_types": "video"}

@@ -15,13 +15,13 @@ from distributed import Client, LocalCluster
 from driving import SIGNCAM, signcam
 from footage import write_demo
 
+from signcam.core.errors import SigncamError
 from signcam.sessions.formats.elan import read_tiers
 from signcam.stream.batch import cluster
 from signcam.stream.batch.extraction import extract, pack
 from signcam.stream.batch.videos import analyze_videos
 from signcam.stream.batch.workers import Workers
 from signcam.stream.sources.demo import DEMO_SPANS
-from signcam.trackers.errors import SigncamError
 
 
 @pytest.fixture(scope="module")

@@ -11,7 +11,7 @@ from importlib.metadata import distributions
 import pytest
 from driving import live, signcam
 
-from signcam.sessions.video import read_frames
+from signcam.media.decoding import read_frames
 from signcam.stream.sources import camera
 
 

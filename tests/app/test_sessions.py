@@ -9,15 +9,15 @@ from click.testing import CliRunner
 from footage import write_demo
 from recorded import HEAD, number_in, numbered_picture, record, uneven_times
 
+from signcam.analysis.codec import read_observations
 from signcam.cli import cli
+from signcam.core.values import Box
+from signcam.media.decoding import read_frames
 from signcam.sessions.exchange import read_labels
 from signcam.sessions.formats.elan import to_elan
 from signcam.sessions.formats.mot import read_mot
 from signcam.sessions.labels import Edit, HeadKeyframe, Label
-from signcam.sessions.observations import read_observations
 from signcam.sessions.store import SessionStore
-from signcam.sessions.video import read_frames
-from signcam.trackers.values import Box
 
 
 @pytest.fixture

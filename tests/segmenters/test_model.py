@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spelled import demo_clip
 
+from signcam.core.errors import SigncamError
 from signcam.segmenters.frames import FRAME
 from signcam.segmenters.model import Model
 from signcam.segmenters.recipes import CLASSIC
 from signcam.segmenters.scoring import score_frames
 from signcam.segmenters.training import train
 from signcam.segmenters.voters import Estimator
-from signcam.trackers.errors import SigncamError
 
 VERSION_1 = Path(__file__).with_name("model-version-1.npz")
 

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spelled import demo_observations, settled
 
+from signcam.core.values import Box
 from signcam.segmenters import scoring
 from signcam.segmenters.curvature import mirrored
 from signcam.segmenters.frames import to_frames
@@ -17,7 +18,6 @@ from signcam.segmenters.model import Model
 from signcam.segmenters.scoring import score_frames
 from signcam.segmenters.segmenter import Segmenter
 from signcam.segmenters.values import Contour, Observation
-from signcam.trackers.values import Box
 
 MODEL = Model.load()
 

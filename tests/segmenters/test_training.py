@@ -6,6 +6,7 @@ from sklearn.dummy import DummyClassifier
 from sklearn.tree import DecisionTreeClassifier
 from spelled import LABELS, QUICK, demo_clip
 
+from signcam.core.errors import SigncamError
 from signcam.segmenters.adaptation import adapt
 from signcam.segmenters.augment import Take
 from signcam.segmenters.clips import Stretch
@@ -16,7 +17,6 @@ from signcam.segmenters.recipes import CLASSIC
 from signcam.segmenters.scoring import score_frames
 from signcam.segmenters.self_training import SelfTraining, SurestFrames, WholeSpans, self_train
 from signcam.segmenters.training import train
-from signcam.trackers.errors import SigncamError
 
 
 def labelled(*stretches):

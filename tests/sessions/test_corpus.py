@@ -1,8 +1,8 @@
 import pytest
 
+from signcam.core.errors import SigncamError
 from signcam.segmenters.clips import Stretch
 from signcam.sessions.corpus import read_corpus
-from signcam.trackers.errors import SigncamError
 
 INDEX = """file,signer,label,start_s,end_s
 a.mp4,Ana,sign,0,1.5

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from recorded import record
 
+from signcam.core.errors import SigncamError
+from signcam.core.values import Box
 from signcam.sessions.labels import Conflict, Edit, HeadKeyframe, Label, Labels
 from signcam.sessions.store import SessionStore
-from signcam.trackers.errors import SigncamError
-from signcam.trackers.values import Box
 
 FIRST, BOX = Label(1, 2, text="ONE"), Box(1, 2, 3, 4)
 spans = st.builds(lambda start, length: Label(start, start + length), st.integers(0, 30), st.integers(1, 6))

@@ -17,13 +17,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from recorded import SIZE, feed, number_in, numbered_picture, record, result_at, uneven_times
 
+from signcam.analysis.codec import read_observations
+from signcam.core.errors import SigncamError
+from signcam.media.decoding import Frame, read_frames
+from signcam.media.encoding import H264Encoder
 from signcam.sessions import recorder as recorder_module
-from signcam.sessions.observations import read_observations
 from signcam.sessions.recorder import MAX_GAP_SECONDS, Recorder
 from signcam.sessions.store import SessionStore
-from signcam.sessions.video import Frame, read_frames
-from signcam.stream.encoder import H264Encoder
-from signcam.trackers.errors import SigncamError
 
 STEADY = [frame / 25 for frame in range(75)]
 

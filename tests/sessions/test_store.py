@@ -4,9 +4,9 @@ import shutil
 import pytest
 from recorded import record
 
+from signcam.core.errors import SigncamError
 from signcam.sessions.labels import Edit, Label
 from signcam.sessions.store import NoSuchSession, SessionStore
-from signcam.trackers.errors import SigncamError
 
 
 @pytest.fixture

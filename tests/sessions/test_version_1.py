@@ -5,15 +5,15 @@ from pathlib import Path
 
 import pytest
 
+from signcam.analysis.codec import read_observations
+from signcam.core.values import Box
+from signcam.media.decoding import read_frames
 from signcam.segmenters.clips import Clip
 from signcam.segmenters.model import Model
 from signcam.sessions.labels import Edit, HeadKeyframe, Label
 from signcam.sessions.models import current_model
-from signcam.sessions.observations import read_observations
 from signcam.sessions.store import SessionStore
-from signcam.sessions.video import read_frames
 from signcam.stream.offline.exporting import export
-from signcam.trackers.values import Box
 
 HERE = Path(__file__).parent
 

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from signcam.core.errors import SigncamError
 from signcam.stream.sources.demo import demo_head_box, demo_picture
 from signcam.stream.sources.demo_hand import draw_hand, handshape, joints
 from signcam.trackers import Box, HandTracker, Head
-from signcam.trackers.errors import SigncamError
 from signcam.trackers.network import Network
 
 SPELLING = np.arange(1.0, 2.4, 1 / 15)  # the right hand spells, and the left rests

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from signcam.core.values import Array, Head
 from signcam.trackers.hands.landmarks import PALM_HEADS
 from signcam.trackers.hands.track import Track
-from signcam.trackers.values import Array, Head
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import flatbuffers
 import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 
-from signcam.trackers.values import Array
+from signcam.core.values import Array
 
 Op, Type = schema.BuiltinOperator, schema.TensorType
 

@@ -5,11 +5,11 @@ import math
 import cv2
 import numpy as np
 
+from signcam.core.values import Array, Head
 from signcam.trackers.detector import PALMS, Detection, Detector
 from signcam.trackers.hands.settings import HandSettings
 from signcam.trackers.hands.track import Track
 from signcam.trackers.network import Patch
-from signcam.trackers.values import Array, Head
 
 SPACE_HEADS = 7.0  # the side of the signing space
 CHEST_HEADS = 1.3  # its centre, below the head's

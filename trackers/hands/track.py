@@ -5,9 +5,9 @@ import math
 import cv2
 import numpy as np
 
+from signcam.core.values import Array, Head
 from signcam.trackers.hands.landmarks import Reading, palm_centre, palm_length
 from signcam.trackers.network import Patch
-from signcam.trackers.values import Array, Head
 
 VIEW_PIXELS = 64
 VIEW_PALMS = 4.5

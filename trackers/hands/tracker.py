@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from signcam.trackers.errors import SigncamError
+from signcam.core.errors import SigncamError
+from signcam.core.values import Array, Hand, Head, as_bgr
 from signcam.trackers.hands.dominance import Dominance
 from signcam.trackers.hands.landmarks import PALM_HEADS, LandmarkReader, patch_of_hand, patch_of_palm
 from signcam.trackers.hands.search import PalmSearch
 from signcam.trackers.hands.settings import HandSettings
 from signcam.trackers.hands.track import Track
-from signcam.trackers.values import Array, Hand, Head, as_bgr
 
 CHOICES = ("auto", "left", "right")
 MOST_PALMS = 4  # tried in one search

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from signcam.core.values import Array
 from signcam.trackers.head.manifold import Manifold, squared_distances
 from signcam.trackers.head.settings import HeadSettings
-from signcam.trackers.values import Array
 
 MAX_VIEWS = 24
 LASTING_VIEWS = 8  # the earliest views are the least likely to have drifted, so they are never replaced

@@ -6,9 +6,9 @@ from functools import cache
 import cv2
 import numpy as np
 
+from signcam.core.values import Array, Box
 from signcam.trackers.head.filters import crop, dense_maps
 from signcam.trackers.head.geometry import change_between, gain, grown
-from signcam.trackers.values import Array, Box
 
 CELLS = 32
 MIDDLE = CELLS // 2

@@ -3,13 +3,13 @@
 import cv2
 import numpy as np
 
+from signcam.core.values import Array, Box
 from signcam.trackers.head.anchor import Anchor
 from signcam.trackers.head.correlation import CELLS, MIDDLE, SHIFTS, CorrelationFilter, Layout, Sighting, vertex
 from signcam.trackers.head.descriptors import describe, describe_box, generic, unit
 from signcam.trackers.head.geometry import change_between, gain, moved
 from signcam.trackers.head.model import HeadModel
 from signcam.trackers.head.settings import HeadSettings
-from signcam.trackers.values import Array, Box
 
 HEAD = Layout(box_cells=11, filter_cells=16.5, cell_pixels=3, views=2, colour_weight=1, memory_s=0.5)
 # Head and shoulders, seen coarsely, reach further and stay put while the face turns away or hides behind a hand.

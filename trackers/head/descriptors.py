@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from signcam.core.values import Array, Box
 from signcam.trackers.detector import Detection
 from signcam.trackers.head.filters import EDGE_MAPS, crop, dense_maps
 from signcam.trackers.head.geometry import grown, square
-from signcam.trackers.values import Array, Box
 
 CELLS = 12
 MARGIN = 1.25  # a descriptor takes in the head's outline too

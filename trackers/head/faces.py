@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from signcam.core.values import Array, Box
 from signcam.trackers.detector import FAR_FACES, NEAR_FACES, Detection, Detector
 from signcam.trackers.head.geometry import apart, change_between, gain, head_around, moved, size_of, unmoved
 from signcam.trackers.network import Patch
-from signcam.trackers.values import Array, Box
 
 SPAN = 2.6
 CLEAR_SCORE = 0.65

@@ -5,7 +5,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from signcam.trackers.values import Array, Box
+from signcam.core.values import Array, Box
 
 EDGE_MAPS = 8
 _ANGLES = np.radians([0, 180, 45, 225, 90, 270, 135, 315])  # the vertical view's four, then the horizontal view's

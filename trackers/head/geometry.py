@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from signcam.trackers.values import Array, Box
+from signcam.core.values import Array, Box
 
 TREMBLE, SIZE_TREMBLE = 0.01, 0.05
 STEADY_S, STEADY_SIZE_S = 0.25, 1.0

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from signcam.trackers.values import Array
+from signcam.core.values import Array
 
 
 @dataclass(frozen=True, eq=False)

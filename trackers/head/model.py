@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from signcam.trackers.errors import SigncamError
+from signcam.core.errors import SigncamError
+from signcam.core.values import Array
 from signcam.trackers.head.manifold import Manifold, grid_adjacency
-from signcam.trackers.values import Array
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).with_name("model.npz")

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
+from signcam.core.values import Array, Box
 from signcam.trackers.head.descriptors import OUTLINE_PIXELS, OUTLINE_SPAN, outline_features
 from signcam.trackers.head.filters import crop
 from signcam.trackers.head.geometry import change_between, gain, grown, moved, square, unmoved
 from signcam.trackers.head.model import Perceptron
-from signcam.trackers.values import Array, Box
 
 PLACE_S, SIZE_S = 0.04, 0.09
 SETTLING_S = 0.3

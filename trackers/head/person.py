@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from signcam.core.values import Array, Box
 from signcam.trackers.head.descriptors import describe_box
 from signcam.trackers.head.filters import crop
 from signcam.trackers.head.geometry import moved
-from signcam.trackers.values import Array, Box
 
 MAX_LOOKS = 32
 LASTING_LOOKS = 8

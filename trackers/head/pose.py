@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from signcam.core.values import Array, Box
 from signcam.trackers.detector import Detection
 from signcam.trackers.head.anchor import Anchor
 from signcam.trackers.head.descriptors import pose_features
 from signcam.trackers.head.geometry import head_around
 from signcam.trackers.head.model import Perceptron
-from signcam.trackers.values import Array, Box
 
 NEIGHBOUR_LOG_WEIGHT = 3.0  # a pose beyond the neighbourhood needs twenty times the evidence
 

@@ -2,6 +2,7 @@
 
 import math
 
+from signcam.core.values import Array, Box
 from signcam.trackers.head.faces import Faces, patch_around
 from signcam.trackers.head.geometry import apart, head_around, size_of, unmoved
 from signcam.trackers.head.model import HeadModel
@@ -10,7 +11,6 @@ from signcam.trackers.head.person import LEEWAY, Look
 from signcam.trackers.head.sparse import SparseFollower, Views, search_windows
 from signcam.trackers.head.track import Track
 from signcam.trackers.network import Patch
-from signcam.trackers.values import Array, Box
 
 SEARCH_EVERY_S = 0.2
 SURVEY_EVERY_S = 1.5

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from signcam.trackers.errors import SigncamError
+from signcam.core.errors import SigncamError
 
 
 @dataclass(frozen=True)

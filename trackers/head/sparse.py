@@ -5,13 +5,13 @@ from collections import deque
 import cv2
 import numpy as np
 
+from signcam.core.values import Array, Box
 from signcam.trackers.head.anchor import Anchor
 from signcam.trackers.head.filters import IntegralImage
 from signcam.trackers.head.geometry import grown, moved, size_of
 from signcam.trackers.head.manifold import squared_distances
 from signcam.trackers.head.model import HeadModel
 from signcam.trackers.head.settings import HeadSettings
-from signcam.trackers.values import Array, Box
 
 MAX_FRAMES = 30
 FIRST_COPIES = 15

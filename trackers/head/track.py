@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from signcam.core.values import Array, Box
 from signcam.trackers.detector import Detection
 from signcam.trackers.head.dense import DenseFollower
 from signcam.trackers.head.faces import AGREES, CLEAR_SCORE, FaceGuide, Faces
@@ -15,7 +16,6 @@ from signcam.trackers.head.pose import PoseReader
 from signcam.trackers.head.presence import CONFIDENCE_WEIGHTS, LIKELY, Presence
 from signcam.trackers.head.settings import HeadSettings
 from signcam.trackers.head.sparse import SparseFollower
-from signcam.trackers.values import Array, Box
 
 MIN_PIXELS = 6
 CALM_STUDY_S = 0.08

@@ -3,14 +3,14 @@
 import math
 from collections.abc import Sequence
 
-from signcam.trackers.errors import SigncamError
+from signcam.core.errors import SigncamError
+from signcam.core.values import Array, Box, Head, as_bgr
 from signcam.trackers.head.faces import Faces
 from signcam.trackers.head.geometry import share_inside
 from signcam.trackers.head.model import HeadModel, shipped_model
 from signcam.trackers.head.search import FaceSearch, WindowSearch, head_near
 from signcam.trackers.head.settings import DEFAULT, HeadSettings
 from signcam.trackers.head.track import MIN_PIXELS, Track
-from signcam.trackers.values import Array, Box, Head, as_bgr
 
 USUAL_STEP_S = 1 / 30
 PROBATION_S = 0.6

@@ -3,10 +3,10 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 
+from signcam.core.errors import SigncamError
 from signcam.segmenters.values import Span
 from signcam.sessions.formats.elan import read_elan, read_tiers, to_elan
 from signcam.sessions.labels import Label
-from signcam.trackers.errors import SigncamError
 
 SLOTS = '<TIME_SLOT TIME_SLOT_ID="open"/>' + "".join(
     f'<TIME_SLOT TIME_SLOT_ID="t{second}" TIME_VALUE="{second * 1000}"/>' for second in range(7)

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from signcam.core.errors import SigncamError
 from signcam.segmenters.values import Span
 from signcam.sessions.exchange import read_labels
 from signcam.sessions.formats.elan import to_elan
 from signcam.sessions.formats.table import to_csv
 from signcam.sessions.formats.webvtt import to_webvtt
 from signcam.sessions.labels import NOT_TEXT, Label
-from signcam.trackers.errors import SigncamError
 
 WRITERS = {".eaf": lambda *spans: to_elan(Path("video.mp4"), *spans), ".csv": to_csv, ".vtt": to_webvtt}
 AWKWARD = ["<script>", "=1+1", "'=1", "'tis", " a ", "a\n\nb\n", "\r\n", "a --> b", "&amp;", '"', "NOTE", "#X", "ñ手"]

@@ -1,8 +1,8 @@
 import pytest
 
+from signcam.core.errors import SigncamError
 from signcam.sessions.formats.table import read_csv
 from signcam.sessions.labels import Label
-from signcam.trackers.errors import SigncamError
 
 EXPECTED = [Label(0.5, 1.25, True, "José"), Label(64, 65.5, True, "BOB")]
 

@@ -1,8 +1,8 @@
 import pytest
 
+from signcam.core.errors import SigncamError
 from signcam.sessions.formats.webvtt import read_webvtt, to_webvtt
 from signcam.sessions.labels import Label
-from signcam.trackers.errors import SigncamError
 
 EXPECTED = [Label(0.5, 1.25, True, "A & B"), Label(3604, 3605.5, True, "two\nlines")]
 

@@ -10,12 +10,12 @@ import pytest
 from footage import write_demo
 
 from signcam import Analyzer
+from signcam.analysis.results import to_json
+from signcam.core.errors import SigncamError
+from signcam.media.decoding import read_frames
 from signcam.segmenters.model import Model
-from signcam.sessions.results import to_json
-from signcam.sessions.video import read_frames
 from signcam.stream.batch.locations import shown
 from signcam.stream.batch.videos import analyze_videos
-from signcam.trackers.errors import SigncamError
 
 
 def clip(path, frames=3):

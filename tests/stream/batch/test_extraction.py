@@ -6,15 +6,15 @@ from footage import write_demo
 from hypothesis import given
 from hypothesis import strategies as st
 
+from signcam.analysis.analyzer import Observer
+from signcam.core.errors import SigncamError
+from signcam.core.values import Box, Hand, Head
+from signcam.media.decoding import read_frames
 from signcam.segmenters import model
 from signcam.segmenters.values import Contour, Observation
-from signcam.sessions.video import read_frames
-from signcam.stream.analyzer import Observer
 from signcam.stream.batch import extraction
 from signcam.stream.batch.extraction import extract, pack, unpack
 from signcam.stream.batch.workers import Workers
-from signcam.trackers.errors import SigncamError
-from signcam.trackers.values import Box, Hand, Head
 
 
 def numbers(observations):

@@ -11,12 +11,12 @@ from footage import write_demo
 from hypothesis import given
 from hypothesis import strategies as st
 
+from signcam.analysis.analyzer import Analyzer
+from signcam.media.clock import Clock
+from signcam.media.decoding import Frame, read_frames
+from signcam.media.encoding import H264Encoder, letterbox, size_of
 from signcam.segmenters.model import Model
 from signcam.sessions.store import SessionStore
-from signcam.sessions.video import Frame, read_frames
-from signcam.stream.analyzer import Analyzer
-from signcam.stream.clock import Clock
-from signcam.stream.encoder import H264Encoder, letterbox, size_of
 from signcam.stream.live.newest import Newest
 from signcam.stream.live.pipeline import Pipeline
 from signcam.stream.server.pacing import Pacing

@@ -6,8 +6,9 @@ import pytest
 from footage import write_demo
 from recorded import record
 
+from signcam.core.errors import SigncamError
+from signcam.core.files import lock
 from signcam.segmenters.model import Model
-from signcam.sessions.files import lock
 from signcam.sessions.labels import Label, Labels, gaps
 from signcam.sessions.models import current_model, restore_model
 from signcam.sessions.store import SessionStore
@@ -15,7 +16,6 @@ from signcam.stream.offline import retraining
 from signcam.stream.offline.importing import Import, import_video
 from signcam.stream.offline.retraining import retrain
 from signcam.stream.sources.demo import DEMO_SPANS
-from signcam.trackers.errors import SigncamError
 
 SECONDS = 10
 SPELLED = [Label(*span) for span in DEMO_SPANS]

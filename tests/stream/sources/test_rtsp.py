@@ -17,7 +17,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rtsp_server import PASSWORD, USER
 
-from signcam.sessions.video import read_frames
+from signcam.media.decoding import read_frames
 from signcam.stream.sources.rtsp import RtspAddress, RtspSource
 
 CODECS = {

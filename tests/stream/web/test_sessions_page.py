@@ -10,11 +10,11 @@ from labelling import press, saved
 from playwright.sync_api import expect
 from recorded import record
 
+from signcam.media.decoding import read_frames
 from signcam.sessions.formats.elan import read_tiers, to_elan
 from signcam.sessions.labels import Label
 from signcam.sessions.models import current_model
 from signcam.sessions.store import SessionStore
-from signcam.sessions.video import read_frames
 from signcam.stream.sources.demo import DEMO_SECONDS
 
 PATIENCE_MS = 150_000  # jobs give way to everything else on the machine

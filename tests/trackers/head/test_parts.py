@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from signcam.core.errors import SigncamError
 from signcam.stream.sources.demo import demo_head_box, demo_picture
-from signcam.trackers.errors import SigncamError
 from signcam.trackers.head import CLASSIC, HeadTracker
 from signcam.trackers.head.anchor import LASTING_VIEWS, MAX_VIEWS, Anchor
 from signcam.trackers.head.correlation import CELLS, MIDDLE, CorrelationFilter, Fourier

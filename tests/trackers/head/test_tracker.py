@@ -11,9 +11,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from signcam.core.errors import SigncamError
 from signcam.stream.sources.demo import demo_head_box, demo_picture
 from signcam.trackers import CLASSIC, Box, HeadSettings, HeadTracker
-from signcam.trackers.errors import SigncamError
 from signcam.trackers.scores import dice
 
 FPS = 15

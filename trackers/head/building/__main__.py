@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from signcam.trackers.errors import SigncamError
+from signcam.core.errors import SigncamError
 from signcam.trackers.head.building.assembly import build_model
 from signcam.trackers.head.building.pictures import read_pictures
 

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from signcam.core.values import Array
 from signcam.trackers.head.building.networks import learn_outline, learn_pose
 from signcam.trackers.head.building.pictures import PosePicture
 from signcam.trackers.head.building.selection import choose_filters, face_patches, other_patches, responses_of
@@ -10,7 +11,6 @@ from signcam.trackers.head.building.synthesis import Clutter
 from signcam.trackers.head.descriptors import describe_box, generic, unit
 from signcam.trackers.head.manifold import Manifold, grid_adjacency
 from signcam.trackers.head.model import HeadModel
-from signcam.trackers.values import Array
 
 SEEDS = 100
 

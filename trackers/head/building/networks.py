@@ -6,13 +6,13 @@ from itertools import pairwise
 import numpy as np
 from numpy.random import Generator
 
+from signcam.core.values import Array, Box
 from signcam.trackers.detector import Detection
 from signcam.trackers.head.building.pictures import PosePicture
 from signcam.trackers.head.building.synthesis import Clutter, Cutout, finished, outline_scene, placing
 from signcam.trackers.head.descriptors import outline_features, pose_features
 from signcam.trackers.head.geometry import moved, size_of
 from signcam.trackers.head.model import Perceptron
-from signcam.trackers.values import Array, Box
 
 BATCH = 256
 POSE_SCENE_PIXELS = 64

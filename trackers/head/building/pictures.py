@@ -8,11 +8,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from signcam.core.errors import SigncamError
+from signcam.core.values import Array, Box
 from signcam.trackers.detector import NEAR_FACES, Detection, Detector
-from signcam.trackers.errors import SigncamError
 from signcam.trackers.head.faces import patch_around
 from signcam.trackers.head.geometry import apart, head_around, square
-from signcam.trackers.values import Array, Box
 
 LABELLED_TO_DETECTED = 1.26  # the set's boxes are tighter than the detector's
 

@@ -6,12 +6,12 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from signcam.core.values import Array
 from signcam.trackers.head.building.pictures import PosePicture
 from signcam.trackers.head.building.synthesis import Clutter
 from signcam.trackers.head.filters import IntegralImage, crop
 from signcam.trackers.head.geometry import moved
 from signcam.trackers.scores import iou
-from signcam.trackers.values import Array
 
 PIXELS = 24
 FILTERS_IN_A_VIEW = 10

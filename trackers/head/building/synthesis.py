@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from signcam.core.values import Array, Box
 from signcam.trackers.head.building.pictures import PosePicture, outline_box, silhouette
 from signcam.trackers.head.descriptors import OUTLINE_PIXELS, OUTLINE_SPAN
 from signcam.trackers.head.geometry import size_of
-from signcam.trackers.values import Array, Box
 
 CLUTTER_PIXELS = 256
 

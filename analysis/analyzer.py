@@ -12,15 +12,15 @@ from typing import Any
 
 import cv2
 
+from signcam.analysis.results import Result
+from signcam.core.errors import SigncamError
+from signcam.core.values import Array, Hand, Head, as_bgr
+from signcam.media.decoding import Frame
 from signcam.segmenters.contour import ContourTracker
 from signcam.segmenters.model import Model
 from signcam.segmenters.segmenter import Segmenter
 from signcam.segmenters.values import Observation, Score
-from signcam.sessions.results import Result
-from signcam.sessions.video import Frame
 from signcam.trackers import HandTracker, HeadTracker
-from signcam.trackers.errors import SigncamError
-from signcam.trackers.values import Array, Hand, Head, as_bgr
 
 Hands = tuple[Hand, ...]
 Stage = Callable[[Iterator[Any]], AbstractContextManager[Iterator[Any]]]

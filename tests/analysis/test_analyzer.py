@@ -5,11 +5,11 @@ import cv2
 import numpy as np
 import pytest
 
-from signcam.sessions.results import to_json
-from signcam.sessions.video import Frame
-from signcam.stream.analyzer import Analyzer
+from signcam.analysis.analyzer import Analyzer
+from signcam.analysis.results import to_json
+from signcam.core.errors import SigncamError
+from signcam.media.decoding import Frame
 from signcam.stream.sources.demo import demo_head_box, demo_picture
-from signcam.trackers.errors import SigncamError
 
 
 @pytest.fixture(scope="module")

@@ -10,8 +10,8 @@ from typing import Any
 import cv2
 import numpy as np
 
-from signcam.sessions.results import Record
-from signcam.trackers.values import Array
+from signcam.analysis.results import Record
+from signcam.core.values import Array
 
 Shape = dict[str, Any]
 Layers = dict[str, list[Shape]]

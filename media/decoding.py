@@ -13,8 +13,8 @@ from av.container import InputContainer
 from av.sidedata.sidedata import SideDataContainer
 from av.video.reformatter import Colorspace, VideoReformatter
 
-from signcam.trackers.errors import SigncamError
-from signcam.trackers.values import Array
+from signcam.core.errors import SigncamError
+from signcam.core.values import Array
 
 MAX_SIDE = 8192
 # FFmpeg would draw text as video, and follow a playlist to other files.

@@ -8,10 +8,10 @@ import av
 import cv2
 from av.container import OutputContainer
 
-from signcam.sessions.video import MAX_SIDE, Frame
-from signcam.stream.clock import TICKS_PER_SECOND, to_tick
-from signcam.stream.encoder import BT601, TIME_BASE, letterbox, shrink, size_of
-from signcam.trackers.values import Array
+from signcam.core.values import Array
+from signcam.media.clock import TICKS_PER_SECOND, to_tick
+from signcam.media.decoding import MAX_SIDE, Frame
+from signcam.media.encoding import BT601, TIME_BASE, letterbox, shrink, size_of
 
 # Frequent keyframes, no B-frames and light decoding make each step in the labeller quick.
 X264_OPTIONS = {"preset": "veryfast", "tune": "fastdecode", "crf": "19", "g": "12", "bf": "0", "threads": "1"}

@@ -11,9 +11,9 @@ from footage import write_demo
 from hypothesis import given
 from hypothesis import strategies as st
 
-from signcam.sessions.video import DamagedVideo, read_frames
+from signcam.core.errors import SigncamError
+from signcam.media.decoding import DamagedVideo, read_frames
 from signcam.stream.sources.demo import demo_picture
-from signcam.trackers.errors import SigncamError
 
 PICTURE = cv2.resize(demo_picture(1.1), (160, 90), interpolation=cv2.INTER_AREA)
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from signcam.analysis.results import Record, Result, to_json
+from signcam.core.files import damaged
+from signcam.core.values import Box, Hand, Head
 from signcam.segmenters.values import Contour, Observation
-from signcam.sessions.files import damaged
-from signcam.sessions.results import Record, Result, to_json
-from signcam.trackers.values import Box, Hand, Head
 
 
 def to_line(result: Result) -> bytes:

@@ -10,7 +10,7 @@ from typing import Any
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from signcam.trackers.errors import SigncamError
+from signcam.core.errors import SigncamError
 
 FORMAT = 1
 

@@ -9,9 +9,9 @@ import numpy as np
 from av.video.codeccontext import VideoCodecContext
 from av.video.frame import PictureType
 
-from signcam.sessions.video import Frame
-from signcam.stream.clock import TICKS_PER_SECOND, to_tick
-from signcam.trackers.values import Array
+from signcam.core.values import Array
+from signcam.media.clock import TICKS_PER_SECOND, to_tick
+from signcam.media.decoding import Frame
 
 TIME_BASE = Fraction(1, TICKS_PER_SECOND)
 KEYFRAME_EVERY_S = 1.0

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from signcam.trackers.errors import SigncamError
+from signcam.core.errors import SigncamError
 
 Array = NDArray[Any]
 

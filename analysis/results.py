@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+from signcam.core.values import Array, Hand, Head
 from signcam.segmenters.values import Contour, Observation, Score
-from signcam.trackers.values import Array, Hand, Head
 
 Record = dict[str, Any]
 

@@ -1,0 +1,1 @@
+"""From pictures to results: the Analyzer, its results and their overlay."""

@@ -1,0 +1,1 @@
+"""What every layer shares: the error type, values and safe files."""
