@@ -7,7 +7,7 @@ from spelling_corpus import labelled, load, parser, show, trainable
 
 from signcam.segmenters.metrics import Figures, assess
 from signcam.segmenters.recipes import CLASSIC, DEFAULT
-from signcam.segmenters.smoothing import Smoothing
+from signcam.segmenters.tiers.smoothing import Smoothing
 from signcam.stream.offline.corpora import assess_signers, unseen_models
 from signcam.stream.offline.reports import HEADINGS, cells, signer_table
 

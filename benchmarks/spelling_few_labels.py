@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 from spelling_corpus import draw_clips, labelled, load, parser, show, spread, trainable
 
-from signcam.segmenters.adaptation import adapt
 from signcam.segmenters.metrics import assess
 from signcam.segmenters.recipes import DEFAULT
 from signcam.segmenters.training import train
+from signcam.segmenters.training.adaptation import adapt
 from signcam.stream.offline.corpora import unseen_models
 
 CONFIRMED_S = 60

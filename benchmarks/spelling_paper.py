@@ -12,14 +12,14 @@ import matplotlib.pyplot as plt
 import numpy as np
 from spelling_corpus import draw_clips, labelled, load, parser, show, spread
 
-from signcam.segmenters.augment import Take
-from signcam.segmenters.lessons import unlabelled_takes
 from signcam.segmenters.metrics import assess
 from signcam.segmenters.recipes import CLASSIC
 from signcam.segmenters.scoring import score_frames
-from signcam.segmenters.self_training import self_train
-from signcam.segmenters.smoothing import Smoothing
+from signcam.segmenters.tiers.smoothing import Smoothing
 from signcam.segmenters.training import Learner
+from signcam.segmenters.training.augment import Take
+from signcam.segmenters.training.self_training import self_train
+from signcam.segmenters.training.splits import unlabelled_takes
 
 UNSMOOTHED = Smoothing(0, 0, 0)
 MANY = 20

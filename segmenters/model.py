@@ -14,11 +14,11 @@ import numpy as np
 
 from signcam.core.errors import SigncamError
 from signcam.core.values import Array
-from signcam.segmenters.poses import CURVATURE
-from signcam.segmenters.smoothing import Smoothing
-from signcam.segmenters.ticks import Ticks
+from signcam.segmenters.tiers.smoothing import Smoothing
+from signcam.segmenters.tiers.voters import KINDS, Voter
 from signcam.segmenters.views import VIEWS, Features
-from signcam.segmenters.voters import KINDS, Voter
+from signcam.segmenters.views.poses import CURVATURE
+from signcam.segmenters.views.ticks import Ticks
 
 FORMAT = "signcam fingerspelling model"
 FORMAT_VERSION = 1

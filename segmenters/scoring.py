@@ -6,10 +6,10 @@ import numpy as np
 
 from signcam.core.values import Array
 from signcam.segmenters.model import Model
-from signcam.segmenters.smoothing import Latch
-from signcam.segmenters.ticks import Ticks, nearest_tick, to_ticks
+from signcam.segmenters.tiers.smoothing import Latch
 from signcam.segmenters.values import Score
 from signcam.segmenters.views import AHEAD_TICKS, BEHIND_TICKS
+from signcam.segmenters.views.ticks import Ticks, nearest_tick, to_ticks
 
 PIECE_TICKS = 4096
 

@@ -9,11 +9,11 @@ import numpy as np
 from signcam.core.values import Array
 from signcam.segmenters.frames import Framer
 from signcam.segmenters.model import Model
-from signcam.segmenters.poses import CURVATURE, to_poses
-from signcam.segmenters.smoothing import SUPPORT_TICKS, Latch
-from signcam.segmenters.ticks import Ticks, advance, nearest_tick, resample, ticks_until
+from signcam.segmenters.tiers.smoothing import SUPPORT_TICKS, Latch
 from signcam.segmenters.values import Observation, Score
 from signcam.segmenters.views import AHEAD_TICKS, BEHIND_TICKS
+from signcam.segmenters.views.poses import CURVATURE, to_poses
+from signcam.segmenters.views.ticks import Ticks, advance, nearest_tick, resample, ticks_until
 
 # A tick's label depends on this many later ticks: 0.4 s.
 DELAY_TICKS = AHEAD_TICKS + SUPPORT_TICKS

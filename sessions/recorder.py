@@ -13,7 +13,7 @@ from signcam.analysis.codec import to_line
 from signcam.analysis.results import Result
 from signcam.core.errors import SigncamError
 from signcam.core.files import lock, make_folder
-from signcam.sessions.mending import mend
+from signcam.sessions.recovery import mend
 from signcam.sessions.session import Session
 from signcam.sessions.store import SessionStore
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from signcam.core.errors import SigncamError
 from signcam.core.files import if_free, lock, make_folder
-from signcam.sessions.mending import mend
+from signcam.sessions.recovery import mend
 from signcam.sessions.session import Session
 
 log = logging.getLogger(__name__)

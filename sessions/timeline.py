@@ -16,7 +16,7 @@ from signcam.core.files import replacing
 from signcam.core.values import Array
 from signcam.media.decoding import open_video
 from signcam.segmenters.clips import ROUNDING_S
-from signcam.segmenters.spans import find_spans
+from signcam.segmenters.tiers.spans import find_spans
 from signcam.segmenters.values import Score, Span
 
 HOLD_SECONDS = 0.25  # a frame that live analysis skipped shows the result before it, up to this age

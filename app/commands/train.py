@@ -53,10 +53,9 @@ def command(
     if out.exists() and not force:
         raise click.ClickException(f"{out} exists; add --force to replace it.")
 
-    from signcam.segmenters import adaptation
     from signcam.segmenters.model import Model
     from signcam.segmenters.recipes import RECIPES
-    from signcam.segmenters.training import train
+    from signcam.segmenters.training import adaptation, train
     from signcam.sessions.corpus import read_corpus
     from signcam.stream.offline.corpora import assess_signers, select
     from signcam.stream.offline.reports import signer_table, view_table

@@ -12,7 +12,7 @@ from signcam.analysis.results import Result, to_json
 from signcam.core.errors import SigncamError
 from signcam.media.decoding import DamagedVideo, Frame
 from signcam.segmenters.model import Model
-from signcam.segmenters.spans import find_spans
+from signcam.segmenters.tiers.spans import find_spans
 from signcam.segmenters.values import Score, Span
 from signcam.stream.batch.ahead import ahead
 from signcam.stream.batch.extraction import tracking_version

@@ -9,12 +9,12 @@ import numpy as np
 from signcam.analysis.codec import read_observations
 from signcam.core.errors import SigncamError
 from signcam.core.files import read_json, replacing, write_json
-from signcam.segmenters.adaptation import adapt
 from signcam.segmenters.clips import Clip, Stretch
 from signcam.segmenters.metrics import Figures, assess
 from signcam.segmenters.model import Model
 from signcam.segmenters.scoring import score_frames
-from signcam.sessions.holdout import Fold, deal, inside, outside
+from signcam.segmenters.training.adaptation import adapt
+from signcam.sessions.folds import Fold, deal, inside, outside
 from signcam.sessions.models import adopt_model, current_model, new_model_path
 from signcam.sessions.session import Session
 from signcam.sessions.store import SessionStore

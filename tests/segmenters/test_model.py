@@ -13,8 +13,8 @@ from signcam.segmenters.frames import FRAME
 from signcam.segmenters.model import Model
 from signcam.segmenters.recipes import CLASSIC
 from signcam.segmenters.scoring import score_frames
+from signcam.segmenters.tiers.voters import Estimator
 from signcam.segmenters.training import train
-from signcam.segmenters.voters import Estimator
 
 VERSION_1 = Path(__file__).with_name("model-version-1.npz")
 

@@ -8,7 +8,7 @@ from gestures import GESTURES, gesture_picture
 from spelled import demo_observations, observe, settled
 
 from signcam.segmenters.model import Model
-from signcam.segmenters.spans import find_spans
+from signcam.segmenters.tiers.spans import find_spans
 from signcam.stream.sources.demo import DEMO_SPANS, demo_picture
 
 

@@ -4,9 +4,9 @@ from ai_edge_litert.interpreter import Interpreter
 from signcam.stream.sources.demo import demo_head_box, demo_picture
 from signcam.trackers import HandTracker, Head
 from signcam.trackers.hands.landmarks import patch_of_hand
-from signcam.trackers.hands.quantize import quantized
 from signcam.trackers.model_files import model_bytes
 from signcam.trackers.network import Network
+from signcam.trackers.quantize import quantized
 
 MODEL = "hand_landmark_lite.tflite"
 

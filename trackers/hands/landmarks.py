@@ -8,9 +8,9 @@ import numpy as np
 
 from signcam.core.values import Array
 from signcam.trackers.detector import Detection
-from signcam.trackers.hands.quantize import quantized
 from signcam.trackers.model_files import model_bytes
 from signcam.trackers.network import Network, Patch
+from signcam.trackers.quantize import quantized
 
 PALM = [0, 1, 5, 9, 13, 17]
 FRAMED = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]  # the joints that the model was trained to have framed

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from signcam import Analyzer
 from signcam.media.decoding import Frame
-from signcam.segmenters.spans import find_spans
+from signcam.segmenters.tiers.spans import find_spans
 from signcam.stream.sources.demo import DEMO_SECONDS, DEMO_SPANS, demo_head_box, demo_picture
 
 

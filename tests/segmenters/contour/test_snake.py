@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from signcam.segmenters.snake import Snake, SnakeSettings
+from signcam.segmenters.contour.snake import Snake, SnakeSettings
 
 ANGLES = np.linspace(0, 2 * np.pi, 100, endpoint=False)
 RING = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)])

@@ -7,9 +7,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, LinearSVC
 
-from signcam.segmenters.ensemble import balanced_error, boosting_weights, fit_voter
 from signcam.segmenters.recipes import CLASSIC, network
-from signcam.segmenters.voters import Estimator
+from signcam.segmenters.tiers.voters import Estimator
+from signcam.segmenters.training.ensemble import balanced_error, boosting_weights, fit_voter
 
 ROWS = np.random.default_rng(0).normal(3, (1, 5, 0.1, 1), (600, 4)).astype(np.float32)
 TARGETS = np.where(ROWS[:, 0] + (ROWS[:, 1] - 3) ** 2 / 25 > 4, 1, -1)

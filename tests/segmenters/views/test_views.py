@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from spelled import demo_clip
 
-from signcam.segmenters.ticks import Ticks, to_ticks
 from signcam.segmenters.views import AHEAD_TICKS, BEHIND_TICKS, VIEWS, Features
+from signcam.segmenters.views.ticks import Ticks, to_ticks
 
 
 def test_the_papers_views_are_the_middle_curvature_and_its_four_changes():

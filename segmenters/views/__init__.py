@@ -9,9 +9,9 @@ from functools import cached_property
 import numpy as np
 
 from signcam.core.values import Array
-from signcam.segmenters import poses as measure
-from signcam.segmenters.poses import lengths
-from signcam.segmenters.ticks import Ticks
+from signcam.segmenters.views import poses as measure
+from signcam.segmenters.views.poses import lengths
+from signcam.segmenters.views.ticks import Ticks
 
 AHEAD_TICKS = 8
 FIVE_FRAMES = np.arange(-2, 3)

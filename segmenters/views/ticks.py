@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from signcam.core.values import Array
-from signcam.segmenters.poses import OTHER, to_poses
+from signcam.segmenters.views.poses import OTHER, to_poses
 
 TICKS_PER_S = 30
 # Frames further apart than this have a gap between them, as if the hand had left.

@@ -13,9 +13,9 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from signcam.core.values import Array
-from signcam.segmenters.examples import Examples
 from signcam.segmenters.model import Member
-from signcam.segmenters.voters import Estimator, Network, Polynomial, Voter
+from signcam.segmenters.tiers.voters import Estimator, Network, Polynomial, Voter
+from signcam.segmenters.training.examples import Examples
 
 SCALING_ROWS = 8000  # enough to find each feature's mean and spread
 

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from scipy.ndimage import gaussian_filter1d
 
 from signcam.segmenters.recipes import CLASSIC, DEFAULT
-from signcam.segmenters.smoothing import Latch, Smoothing
-from signcam.segmenters.ticks import Ticks
+from signcam.segmenters.tiers.smoothing import Latch, Smoothing
+from signcam.segmenters.views.ticks import Ticks
 
 votes = st.lists(st.floats(-1, 1), min_size=10, max_size=80).map(np.array)
 

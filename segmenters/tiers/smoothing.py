@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from signcam.core.values import Array
-from signcam.segmenters.ticks import Ticks
+from signcam.segmenters.views.ticks import Ticks
 
 SUPPORT_TICKS = 4
 OFFSETS = np.arange(-SUPPORT_TICKS, SUPPORT_TICKS + 1)

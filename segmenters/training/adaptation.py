@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from signcam.segmenters.augment import Take
 from signcam.segmenters.clips import Clip
-from signcam.segmenters.lessons import count_spans, describe, labelled_takes, unlabelled_takes
 from signcam.segmenters.model import Model
 from signcam.segmenters.recipes import PERSONAL, Recipe
-from signcam.segmenters.self_training import self_train
 from signcam.segmenters.training import Learner, Progress
+from signcam.segmenters.training.augment import Take
+from signcam.segmenters.training.self_training import self_train
+from signcam.segmenters.training.splits import count_spans, describe, labelled_takes, unlabelled_takes
 
 # The user's views get up to this share of the vote, and half of that with `HALFWAY_SPANS` confirmed spans.
 PERSONAL_SHARE = 0.8

@@ -10,14 +10,14 @@ from dataclasses import replace
 import numpy as np
 
 from signcam.core.errors import SigncamError
-from signcam.segmenters.augment import Take
 from signcam.segmenters.clips import Clip
-from signcam.segmenters.ensemble import fit_members, fit_voter
-from signcam.segmenters.examples import Examples, drawn_examples, plain_examples
-from signcam.segmenters.lessons import count_spans, describe, labelled_takes, split, unlabelled_takes
 from signcam.segmenters.model import Model
 from signcam.segmenters.recipes import DEFAULT, Recipe
-from signcam.segmenters.self_training import self_train
+from signcam.segmenters.training.augment import Take
+from signcam.segmenters.training.ensemble import fit_members, fit_voter
+from signcam.segmenters.training.examples import Examples, drawn_examples, plain_examples
+from signcam.segmenters.training.self_training import self_train
+from signcam.segmenters.training.splits import count_spans, describe, labelled_takes, split, unlabelled_takes
 
 Progress = Callable[[float], None]
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from signcam.core.values import Array
-from signcam.segmenters.augment import Take
 from signcam.segmenters.metrics import runs_of
 from signcam.segmenters.model import Model
 from signcam.segmenters.scoring import score_frames
+from signcam.segmenters.training.augment import Take
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.random import Generator
 
 from signcam.core.values import Array
-from signcam.segmenters.augment import Take, splice, vary
-from signcam.segmenters.invent import gesture, repeated_sign, slow_word
 from signcam.segmenters.metrics import runs_of
 from signcam.segmenters.scoring import pieces
-from signcam.segmenters.ticks import to_ticks
+from signcam.segmenters.training.augment import Take, splice, vary
+from signcam.segmenters.training.synthesis import gesture, repeated_sign, slow_word
 from signcam.segmenters.views import VIEWS, Features
+from signcam.segmenters.views.ticks import to_ticks
 
 EXCERPT_S = 4.0
 MOMENT_S = 0.3

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spelled import demo_clip
 
-from signcam.segmenters.augment import Take, splice, vary
-from signcam.segmenters.invent import gesture, slow_word
 from signcam.segmenters.metrics import runs_of
-from signcam.segmenters.poses import SHAPE, to_poses
+from signcam.segmenters.training.augment import Take, splice, vary
+from signcam.segmenters.training.synthesis import gesture, slow_word
+from signcam.segmenters.views.poses import SHAPE, to_poses
 
 rngs = st.integers(0, 10**6).map(np.random.default_rng)
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.random import Generator
 
 from signcam.core.values import Array
-from signcam.segmenters.augment import Take, turned
 from signcam.segmenters.frames import palm_size
+from signcam.segmenters.training.augment import Take, turned
 
 FRAMES_PER_S = 30
 

@@ -7,16 +7,16 @@ from sklearn.tree import DecisionTreeClassifier
 from spelled import LABELS, QUICK, demo_clip
 
 from signcam.core.errors import SigncamError
-from signcam.segmenters.adaptation import adapt
-from signcam.segmenters.augment import Take
 from signcam.segmenters.clips import Stretch
-from signcam.segmenters.lessons import split, unlabelled_takes
 from signcam.segmenters.metrics import assess, runs_of
 from signcam.segmenters.model import Model
 from signcam.segmenters.recipes import CLASSIC
 from signcam.segmenters.scoring import score_frames
-from signcam.segmenters.self_training import SelfTraining, SurestFrames, WholeSpans, self_train
 from signcam.segmenters.training import train
+from signcam.segmenters.training.adaptation import adapt
+from signcam.segmenters.training.augment import Take
+from signcam.segmenters.training.self_training import SelfTraining, SurestFrames, WholeSpans, self_train
+from signcam.segmenters.training.splits import split, unlabelled_takes
 
 
 def labelled(*stretches):

@@ -6,10 +6,10 @@ import numpy as np
 
 from signcam.core.errors import SigncamError
 from signcam.core.values import Array
-from signcam.segmenters.augment import Take
 from signcam.segmenters.clips import Clip
 from signcam.segmenters.metrics import runs_of
-from signcam.segmenters.ticks import LONGEST_STEP_S
+from signcam.segmenters.training.augment import Take
+from signcam.segmenters.views.ticks import LONGEST_STEP_S
 
 LEAST_OTHER_S = 2.0
 VALIDATION_EVERY = 4  # stretches

@@ -1,6 +1,6 @@
 import pytest
 
-from signcam.segmenters.spans import find_spans
+from signcam.segmenters.tiers.spans import find_spans
 from signcam.segmenters.values import Score, Span
 
 

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from signcam.core.values import Array, Hand, Head
+from signcam.segmenters.contour.silhouette import insideness
+from signcam.segmenters.contour.snake import Snake, SnakeSettings
 from signcam.segmenters.curvature import SMOOTHING_POINTS, curvature, resample
-from signcam.segmenters.silhouette import insideness
-from signcam.segmenters.snake import Snake, SnakeSettings
 from signcam.segmenters.values import CONTOUR_POINTS, Contour
 from signcam.trackers.hands.landmarks import palm_length
 from signcam.trackers.network import Patch

@@ -1,0 +1,1 @@
+"""What a tier is, and how its votes become spans."""
