@@ -7,17 +7,17 @@ if TYPE_CHECKING:
     from signcam.analysis.analyzer import Analyzer
     from signcam.core.errors import SigncamError
     from signcam.media.decoding import read_frames
-    from signcam.stream.batch.videos import analyze_videos
-    from signcam.stream.batch.workers import Workers
     from signcam.stream.client import subscribe
+    from signcam.stream.offline.analyze.videos import analyze_videos
+    from signcam.stream.offline.jobs.workers import Workers
 
 __all__ = ["Analyzer", "SigncamError", "Workers", "analyze_videos", "read_frames", "subscribe"]
 
 _HOMES = {
     "Analyzer": "analysis.analyzer",
     "SigncamError": "core.errors",
-    "Workers": "stream.batch.workers",
-    "analyze_videos": "stream.batch.videos",
+    "Workers": "stream.offline.jobs.workers",
+    "analyze_videos": "stream.offline.analyze.videos",
     "read_frames": "media.decoding",
     "subscribe": "stream.client",
 }

@@ -20,7 +20,7 @@ from signcam.segmenters.model import Model
 from signcam.sessions.models import current_model
 from signcam.sessions.store import SessionStore
 from signcam.stream.live.pipeline import Pipeline
-from signcam.stream.server.door import Door, stored_secret
+from signcam.stream.server.auth import Door, stored_secret
 from signcam.stream.server.site import ServerSettings, load_certificate, parse_ice_server, serving
 from signcam.stream.sources import CameraSettings, Source, SourceMenu, parse_source
 from signcam.stream.sources.camera import CameraSource, list_cameras

@@ -15,8 +15,8 @@ from signcam.segmenters.frames import to_frames
 from signcam.segmenters.metrics import Figures, compare
 from signcam.segmenters.recipes import DEFAULT
 from signcam.segmenters.scoring import score_frames
-from signcam.stream.batch.extraction import extract
 from signcam.stream.offline.corpora import unseen_models
+from signcam.stream.offline.extraction import extract
 
 FILTERS = {
     "Encoded again": "null",

@@ -7,7 +7,7 @@ import click
 from signcam.commands.options import hand_option, model_option, progress_bar, scheduler_option, workers_option
 
 if TYPE_CHECKING:
-    from signcam.stream.batch.videos import Analysis
+    from signcam.stream.offline.analyze.videos import Analysis
 
 
 def parse_box(context: click.Context, option: click.Parameter, text: str | None) -> tuple[float, ...] | None:
@@ -45,8 +45,8 @@ def command(
 
     Each video gets DIR/<stem>.jsonl, a line a frame, and DIR/<stem>.spans.csv. Run it again to go on where it stopped.
     """
-    from signcam.stream.batch.videos import analyze_videos
-    from signcam.stream.batch.workers import Workers
+    from signcam.stream.offline.analyze.videos import analyze_videos
+    from signcam.stream.offline.jobs.workers import Workers
 
     bar = progress_bar()
     bar.disable = not bar.console.is_terminal  # in a log, the line for each video is the progress

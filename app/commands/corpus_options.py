@@ -33,8 +33,8 @@ cache_option = click.option(
 def follow(
     entries: list["Entry"], hand: str, workers: int | None, scheduler: str | None, cache_dir: Path | None
 ) -> list["Clip"]:
-    from signcam.stream.batch.workers import Workers
     from signcam.stream.offline.corpora import load_clips
+    from signcam.stream.offline.jobs.workers import Workers
 
     with progress_bar() as bar:
         task = bar.add_task(f"Following hands in {len(entries)} videos", total=1)

@@ -1,1 +1,1 @@
-"""Work on stored footage: importing and exporting sessions, training and evaluation."""
+"""Every job on whole files: analysing, importing, exporting, training and evaluation."""

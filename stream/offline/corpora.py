@@ -9,8 +9,8 @@ from signcam.segmenters.clips import Clip
 from signcam.segmenters.metrics import Figures, assess
 from signcam.segmenters.model import Model
 from signcam.sessions.corpus import Entry
-from signcam.stream.batch.extraction import extract
-from signcam.stream.batch.workers import Workers
+from signcam.stream.offline.extraction import extract
+from signcam.stream.offline.jobs.workers import Workers
 
 if TYPE_CHECKING:
     from signcam.segmenters.recipes import Recipe

@@ -20,7 +20,7 @@ from aiortc.rtcicetransport import parse_stun_turn_uri
 from signcam.core.errors import SigncamError
 from signcam.sessions.store import SessionStore
 from signcam.stream.live.pipeline import Pipeline
-from signcam.stream.server.door import Door, refusal
+from signcam.stream.server.auth import Door, refusal
 from signcam.stream.server.live_routes import LiveRoutes
 from signcam.stream.server.session_routes import add_session_routes
 from signcam.stream.sources import SourceMenu

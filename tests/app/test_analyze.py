@@ -17,10 +17,10 @@ from footage import write_demo
 
 from signcam.core.errors import SigncamError
 from signcam.sessions.formats.elan import read_tiers
-from signcam.stream.batch import cluster
-from signcam.stream.batch.extraction import extract, pack
-from signcam.stream.batch.videos import analyze_videos
-from signcam.stream.batch.workers import Workers
+from signcam.stream.offline.analyze.videos import analyze_videos
+from signcam.stream.offline.extraction import extract, pack
+from signcam.stream.offline.jobs import cluster
+from signcam.stream.offline.jobs.workers import Workers
 from signcam.stream.sources.demo import DEMO_SPANS
 
 

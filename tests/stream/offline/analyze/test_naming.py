@@ -3,7 +3,7 @@ from pathlib import PurePath
 from hypothesis import given
 from hypothesis import strategies as st
 
-from signcam.stream.batch.naming import choose_outputs
+from signcam.stream.offline.analyze.naming import choose_outputs
 
 PARTS = st.tuples(*map(st.sampled_from, (["a", "b", "c/a", "mp4"], ["x", "X", "x-a", "x-mp4", "y"], ["mp4", "MOV"])))
 

@@ -10,7 +10,7 @@ from dataclasses import asdict, dataclass
 from typing import IO, Any
 
 from signcam.core.errors import SigncamError
-from signcam.stream.batch.locations import Fingerprint, below, filesystem, fingerprint, is_url, shown
+from signcam.stream.offline.locations import Fingerprint, below, filesystem, fingerprint, is_url, shown
 
 FRAMES, SPANS, ELAN, RECEIPT = ".jsonl", ".spans.csv", ".eaf", ".receipt.json"
 UNFINISHED = ".unfinished"

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from signcam.stream.batch.ahead import ITEMS_AHEAD, ahead
+from signcam.stream.offline.ahead import ITEMS_AHEAD, ahead
 
 
 @given(st.lists(st.integers()))

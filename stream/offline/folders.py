@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path, PurePath
 
 from signcam.core.errors import SigncamError
-from signcam.stream.batch.locations import below, filesystem, is_url, shown
+from signcam.stream.offline.locations import below, filesystem, is_url, shown
 
 VIDEO_SUFFIXES = ".3gp .asf .avi .dv .flv .m2ts .m4v .mkv .mov .mp4 .mpeg .mpg .mts .mxf .ogv .ts .vob .webm .wmv"
 

@@ -14,11 +14,11 @@ from signcam.media.decoding import DamagedVideo, Frame
 from signcam.segmenters.model import Model
 from signcam.segmenters.tiers.spans import find_spans
 from signcam.segmenters.values import Score, Span
-from signcam.stream.batch.ahead import ahead
-from signcam.stream.batch.extraction import tracking_version
-from signcam.stream.batch.locations import Fingerprint, fingerprint, is_url, read_video, shown
-from signcam.stream.batch.outputs import ELAN, FRAMES, SPANS, Output, Receipt
-from signcam.stream.batch.workers import Report
+from signcam.stream.offline.ahead import ahead
+from signcam.stream.offline.analyze.outputs import ELAN, FRAMES, SPANS, Output, Receipt
+from signcam.stream.offline.extraction import tracking_version
+from signcam.stream.offline.jobs.workers import Report
+from signcam.stream.offline.locations import Fingerprint, fingerprint, is_url, read_video, shown
 
 
 @dataclass(frozen=True)

@@ -19,9 +19,9 @@ from signcam.core.errors import SigncamError
 from signcam.core.files import make_folder, replacing
 from signcam.core.values import Box, Hand, Head
 from signcam.segmenters.values import CONTOUR_POINTS, Contour, Observation
-from signcam.stream.batch.ahead import ahead
-from signcam.stream.batch.locations import fingerprint, locate, read_video, shown
-from signcam.stream.batch.workers import Report, Workers, run_jobs
+from signcam.stream.offline.ahead import ahead
+from signcam.stream.offline.jobs.workers import Report, Workers, run_jobs
+from signcam.stream.offline.locations import fingerprint, locate, read_video, shown
 
 RELEASE = version("signcam")
 # Raise this when a change to the trackers or the contour makes cached observations stale.

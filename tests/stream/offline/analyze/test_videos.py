@@ -14,8 +14,8 @@ from signcam.analysis.results import to_json
 from signcam.core.errors import SigncamError
 from signcam.media.decoding import read_frames
 from signcam.segmenters.model import Model
-from signcam.stream.batch.locations import shown
-from signcam.stream.batch.videos import analyze_videos
+from signcam.stream.offline.analyze.videos import analyze_videos
+from signcam.stream.offline.locations import shown
 
 
 def clip(path, frames=3):

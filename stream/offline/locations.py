@@ -15,8 +15,8 @@ import numpy as np
 
 from signcam.core.errors import SigncamError
 from signcam.media.decoding import Frame, check_file, read_frames
-from signcam.stream.batch.ahead import ahead
-from signcam.stream.batch.workers import Report
+from signcam.stream.offline.ahead import ahead
+from signcam.stream.offline.jobs.workers import Report
 
 REPORT_EVERY_S = 0.25
 

@@ -7,7 +7,7 @@ from aiohttp import DummyCookieJar, web
 from aiohttp.test_utils import TestClient, TestServer
 from driving import live
 
-from signcam.stream.server.door import Door, stored_secret
+from signcam.stream.server.auth import Door, stored_secret
 
 ROUTES = ["/", "/web/live.js", "/nowhere", "/api/health", "/api/sessions", "/api/live", "/api/results", "/api/camera"]
 

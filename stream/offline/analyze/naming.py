@@ -5,8 +5,8 @@ from contextlib import suppress
 from pathlib import Path, PurePath, PurePosixPath
 
 from signcam.core.errors import SigncamError
-from signcam.stream.batch.locations import below, filesystem, fingerprint, is_url, shown
-from signcam.stream.batch.outputs import RECEIPT, Output, Receipt, short_hash
+from signcam.stream.offline.analyze.outputs import RECEIPT, Output, Receipt, short_hash
+from signcam.stream.offline.locations import below, filesystem, fingerprint, is_url, shown
 
 
 def choose_outputs(videos: dict[str, PurePath], folder: str) -> dict[str, Output]:

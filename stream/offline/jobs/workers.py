@@ -70,7 +70,7 @@ def run_jobs(
                 on_progress(min(done / total, 1.0))
 
     if workers.scheduler:
-        from signcam.stream.batch.cluster import run_on_cluster
+        from signcam.stream.offline.jobs.cluster import run_on_cluster
 
         outcomes = run_on_cluster(work, jobs, workers.scheduler, progress)
     elif len(jobs) > 1 and (count := min(workers.count or _usable_cores(), len(jobs))) > 1:

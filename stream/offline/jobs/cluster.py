@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from signcam.core.errors import SigncamError
-from signcam.stream.batch.workers import Job, Outcome, Progress, Value, Work, attempt, crashed
+from signcam.stream.offline.jobs.workers import Job, Outcome, Progress, Value, Work, attempt, crashed
 
 try:
     from distributed import Client, KilledWorker, get_worker

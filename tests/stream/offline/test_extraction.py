@@ -12,9 +12,9 @@ from signcam.core.values import Box, Hand, Head
 from signcam.media.decoding import read_frames
 from signcam.segmenters import model
 from signcam.segmenters.values import Contour, Observation
-from signcam.stream.batch import extraction
-from signcam.stream.batch.extraction import extract, pack, unpack
-from signcam.stream.batch.workers import Workers
+from signcam.stream.offline import extraction
+from signcam.stream.offline.extraction import extract, pack, unpack
+from signcam.stream.offline.jobs.workers import Workers
 
 
 def numbers(observations):

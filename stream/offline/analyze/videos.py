@@ -9,13 +9,13 @@ from typing import Any
 
 from signcam.core.errors import SigncamError
 from signcam.segmenters.model import SHIPPED, Model
-from signcam.stream.batch.extraction import tracking_version
-from signcam.stream.batch.folders import find_videos
-from signcam.stream.batch.locations import fingerprint, locate, shown
-from signcam.stream.batch.naming import choose_outputs
-from signcam.stream.batch.outputs import prepare, tidy
-from signcam.stream.batch.video_job import Analysis, VideoJob, finish_video
-from signcam.stream.batch.workers import Workers, run_jobs
+from signcam.stream.offline.analyze.naming import choose_outputs
+from signcam.stream.offline.analyze.outputs import prepare, tidy
+from signcam.stream.offline.analyze.video_job import Analysis, VideoJob, finish_video
+from signcam.stream.offline.extraction import tracking_version
+from signcam.stream.offline.folders import find_videos
+from signcam.stream.offline.jobs.workers import Workers, run_jobs
+from signcam.stream.offline.locations import fingerprint, locate, shown
 from signcam.trackers.model_files import fetch_models
 
 

@@ -1,1 +1,0 @@
-"""Many video files through the Analyzer, on this machine or on Dask."""
