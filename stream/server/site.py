@@ -17,6 +17,7 @@ from aiohttp.typedefs import Handler
 from aiortc import RTCIceServer
 from aiortc.rtcicetransport import parse_stun_turn_uri
 
+from signcam import web as pages
 from signcam.core.errors import SigncamError
 from signcam.sessions.store import SessionStore
 from signcam.stream.live.pipeline import Pipeline
@@ -28,9 +29,7 @@ from signcam.stream.sources import SourceMenu
 log = logging.getLogger(__name__)
 
 MAX_BODY_BYTES = 16_000_000
-WEB = Path(__file__).parents[1] / "web"
-# Named here since Windows' registry can give .js a type that browsers refuse to run.
-CONTENT_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+WEB = Path(pages.__file__).parent
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,7 @@ async def serving(
     app.middlewares.append(_plain_errors)
     LiveRoutes(pipeline, menu, settings.ice_servers, settings.max_viewers).install(app)
     add_session_routes(app, store, pipeline.analysis.use_model)
-    app.add_routes([web.get("/", _page), web.get("/web/{name}", _page)])
+    app.add_routes([web.get("/", _live_page), web.static("/web", WEB)])
     # No access log: addresses can hold the token.
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.3)
     await runner.setup()
@@ -102,12 +101,8 @@ def _address(settings: ServerSettings, host: str, port: int) -> str:
     return f"{'https' if settings.tls else 'http'}://{f'[{name}]' if ':' in name else name}:{port}/"
 
 
-async def _page(request: web.Request) -> web.StreamResponse:
-    name = request.match_info.get("name", "live.html")
-    for path in await asyncio.to_thread(lambda: list(WEB.iterdir())):
-        if path.name == name and path.suffix in CONTENT_TYPES:
-            return web.FileResponse(path, headers={"Content-Type": f"{CONTENT_TYPES[path.suffix]}; charset=utf-8"})
-    raise web.HTTPNotFound
+async def _live_page(request: web.Request) -> web.FileResponse:
+    return web.FileResponse(WEB / "live.html")
 
 
 @web.middleware

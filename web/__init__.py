@@ -1,0 +1,1 @@
+"""The pages: plain ES modules with no build step."""

@@ -1,0 +1,150 @@
+// The page's connection to the server. It prefers WebRTC, plays over its own WebSocket whenever that is not
+// connected, and comes back by itself after a restart or a sleep.
+
+import { socketAt } from "./dom.js";
+import { RtcPlayer } from "./rtc.js";
+import { SocketPlayer } from "./socket.js";
+
+export const TICKS_PER_SECOND = 90000;
+const REPORT_EVERY_MS = 250;
+const WEBRTC_HEAD_START_MS = 800;
+const SILENCE_MS = 6000;
+const RETRY_MS = 500;
+const RESULT = 0;
+
+/**
+ * @typedef {object} Listener
+ * @property {(manifold: number[][]) => void} onHello
+ * @property {(status: any) => void} onStatus
+ * @property {(result: any) => void} onResult
+ * @property {(picture: import("./screen.js").Picture) => void} onPicture
+ * @property {(reason: string) => void} onLost
+ */
+
+export class Link {
+  route = "none";
+  /** @type {RtcPlayer | null} */ #rtc = null;
+  /** @type {{roundTrip: number, offset: number}[]} */ #clockSamples = [];
+  #rtcDeadline = Infinity;
+  #heardAt = performance.now();
+  #seenTick = 0;
+  #inflating = Promise.resolve();
+  #lost = false;
+
+  /** @param {HTMLVideoElement} video @param {Listener} listener */
+  constructor(video, listener) {
+    this.video = video;
+    this.listener = listener;
+    this.player = new SocketPlayer(listener.onPicture, () => this.#send({ type: "keyframe" }));
+    this.socket = socketAt("/api/live");
+    this.socket.onmessage = ({ data }) => this.#receive(data);
+    this.socket.onclose = ({ reason }) => this.#lose(reason);
+    this.timer = setInterval(() => this.#beat(), REPORT_EVERY_MS);
+    document.onvisibilitychange = () => {
+      this.#heardAt = performance.now();
+      this.#chooseRoute();
+    };
+  }
+
+  /** Keeps a link up for good. @param {HTMLVideoElement} video @param {Listener} listener */
+  static keep(video, listener) {
+    /** @param {string} reason */
+    const onLost = (reason) => {
+      listener.onLost(reason);
+      setTimeout(() => (held.link = new Link(video, { ...listener, onLost })), RETRY_MS);
+    };
+    const held = { link: new Link(video, { ...listener, onLost }) };
+    return held;
+  }
+
+  /** When a frame was captured, on this page's clock. @param {number} tick */
+  capturedAt(tick) {
+    if (!this.#clockSamples.length) return NaN;
+    const quickest = this.#clockSamples.reduce((best, sample) => (sample.roundTrip < best.roundTrip ? sample : best));
+    return (tick / TICKS_PER_SECOND) * 1000 + quickest.offset;
+  }
+
+  /** @param {string | ArrayBuffer} data */
+  #receive(data) {
+    this.#heardAt = performance.now();
+    if (typeof data === "string") return this.#obey(JSON.parse(data));
+    const header = new DataView(data);
+    const [kind, tick, body] = [header.getUint8(0), header.getFloat64(1, true), data.slice(9)];
+    if (kind === RESULT) return this.#inflate(body);
+    this.#seenTick = tick;
+    if (this.route !== "webrtc") this.player.play(kind, tick, body);
+  }
+
+  /** @param {any} message */
+  #obey(message) {
+    if (message.type === "hello") {
+      this.listener.onHello(message.manifold);
+      this.#startRtc(message.ice);
+      this.#beat();
+    } else if (message.type === "status") {
+      const now = performance.now();
+      const sample = { roundTrip: now - message.echo, offset: (now + message.echo) / 2 - message.time * 1000 };
+      this.#clockSamples = [...this.#clockSamples.slice(-60), sample];
+      this.listener.onStatus(message);
+    } else if (message.type === "answer") this.#rtc?.accept(message.sdp);
+    else if (message.type === "origin") this.#rtc?.anchor(message.tick, message.timestamp);
+    else if (message.type === "error") this.#rtc?.close();
+  }
+
+  /** @param {RTCIceServer[]} iceServers */
+  #startRtc(iceServers) {
+    this.#rtcDeadline = 0;
+    if (!RtcPlayer.supported()) return;
+    this.#rtcDeadline = performance.now() + WEBRTC_HEAD_START_MS;
+    this.#rtc = new RtcPlayer(this.video, iceServers, {
+      onOffer: (sdp) => this.#send({ type: "offer", sdp }),
+      onState: () => this.#chooseRoute(),
+      onResult: (data) => this.#inflate(data),
+      onPicture: (picture) => {
+        this.#seenTick = Math.max(this.#seenTick, picture.tick);
+        this.listener.onPicture(picture);
+      },
+    });
+  }
+
+  #beat() {
+    if (!document.hidden && performance.now() - this.#heardAt > SILENCE_MS) return this.#lose("");
+    this.#chooseRoute();
+    this.#send({ type: "report", tick: this.#seenTick, echo: performance.now() });
+  }
+
+  #chooseRoute() {
+    const waiting = performance.now() < this.#rtcDeadline;
+    const route = document.hidden ? "none" : this.#rtc?.connected ? "webrtc" : waiting ? "none" : this.player.route;
+    if (route === this.route) return;
+    this.route = route;
+    this.#send({ type: "watch", route });
+  }
+
+  /** @param {ArrayBuffer} data */
+  #inflate(data) {
+    const stream = /** @type {ReadableStream} */ (new Response(data).body);
+    const parsed = new Response(stream.pipeThrough(new DecompressionStream("deflate"))).json();
+    this.#inflating = this.#inflating
+      .then(() => parsed)
+      .then(this.listener.onResult)
+      .catch(reportError);
+  }
+
+  /** @param {object} message */
+  #send(message) {
+    if (this.socket.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(message));
+  }
+
+  /** @param {string} reason */
+  #lose(reason) {
+    if (this.#lost) return;
+    this.#lost = true;
+    clearInterval(this.timer);
+    this.socket.onmessage = null;
+    this.socket.close();
+    this.#rtc?.close();
+    this.player.close();
+    this.listener.onLost(reason);
+  }
+}

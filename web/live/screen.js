@@ -1,0 +1,87 @@
+// Shows each frame together with its own result, whichever of the two arrives first. Shapes never land on another
+// frame: one whose result does not come is left out, or shown bare if the picture would otherwise stand still.
+
+import { wipe } from "./dom.js";
+import { paintShapes } from "../common/shapes.js";
+
+const RESULT_WAIT_MS = 120;
+const LONGEST_STILL_MS = 250;
+const KEPT_RESULTS = 150;
+
+/** @typedef {{image: CanvasImageSource, tick: number, width: number, height: number}} Picture */
+
+export class Screen {
+  mirrored = false;
+  /** @type {Set<string>} */ hidden = new Set();
+  /** @type {Map<number, any>} */ #results = new Map();
+  /** @type {Map<number, Picture>} */ #waiting = new Map();
+  /** @type {HTMLCanvasElement[]} */ #spares = [];
+  /** @type {any} */ #shownResult = null;
+  #shownTick = -1;
+  #matchedAt = -Infinity;
+
+  /**
+   * @param {HTMLCanvasElement} picture
+   * @param {HTMLCanvasElement} overlay
+   * @param {(picture: Picture, result: any) => void} onShown
+   */
+  constructor(picture, overlay, onShown) {
+    this.picture = picture;
+    this.overlay = overlay;
+    this.onShown = onShown;
+  }
+
+  /** The image need last only for this call. @param {Picture} picture */
+  addPicture(picture) {
+    if (this.#results.has(picture.tick)) return this.#show(picture);
+    const canvas = this.#spares.pop() ?? document.createElement("canvas");
+    const copy = { ...picture, image: draw(canvas, picture) };
+    this.#waiting.set(copy.tick, copy);
+    setTimeout(() => {
+      if (performance.now() - this.#matchedAt > LONGEST_STILL_MS) this.#show(copy);
+      this.#waiting.delete(copy.tick);
+      this.#spares.push(canvas);
+    }, RESULT_WAIT_MS);
+  }
+
+  /** @param {any} result */
+  addResult(result) {
+    this.#results.set(result.tick, result);
+    const [oldest] = this.#results.keys();
+    if (this.#results.size > KEPT_RESULTS) this.#results.delete(oldest);
+    const picture = this.#waiting.get(result.tick);
+    if (picture) this.#show(picture);
+  }
+
+  /** Ticks start again with each server. */
+  reset() {
+    this.#results.clear();
+    this.#shownTick = -1;
+  }
+
+  paintOverlay() {
+    const { context } = wipe(this.overlay);
+    if (!this.#shownResult) return;
+    const [width, height] = this.#shownResult.size;
+    context.resetTransform();
+    paintShapes(context, this.#shownResult.layers, { width, height, mirrored: this.mirrored, hidden: this.hidden });
+  }
+
+  /** @param {Picture} picture */
+  #show(picture) {
+    if (picture.tick <= this.#shownTick) return;
+    this.#shownTick = picture.tick;
+    this.#shownResult = this.#results.get(picture.tick);
+    if (this.#shownResult) this.#matchedAt = performance.now();
+    draw(this.picture, picture);
+    this.paintOverlay();
+    this.onShown(picture, this.#shownResult);
+  }
+}
+
+/** @param {HTMLCanvasElement} canvas @param {Picture} picture */
+function draw(canvas, { image, width, height }) {
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  canvas.getContext("2d", { alpha: false })?.drawImage(image, 0, 0, width, height);
+  return canvas;
+}

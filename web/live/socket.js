@@ -1,0 +1,71 @@
+// Video from the WebSocket: the same H.264 packets through WebCodecs, or JPEG pictures where that is missing.
+
+const [KEYFRAME, JPEG] = [1, 3];
+const MAX_DECODE_QUEUE = 8;
+const CONFIG = { codec: "avc1.42c028", optimizeForLatency: true };
+
+let decodesH264 = await globalThis.VideoDecoder?.isConfigSupported(CONFIG).then(
+  ({ supported }) => supported,
+  () => false,
+);
+
+export class SocketPlayer {
+  /** @type {VideoDecoder | null} */ #decoder = null;
+  #needsKeyframe = true;
+  #decodingJpegs = 0;
+  #failures = 0;
+
+  /**
+   * @param {import("./link.js").Listener["onPicture"]} onPicture
+   * @param {() => void} requestKeyframe
+   */
+  constructor(onPicture, requestKeyframe) {
+    this.onPicture = onPicture;
+    this.requestKeyframe = requestKeyframe;
+  }
+
+  get route() {
+    return decodesH264 ? "h264" : "jpeg";
+  }
+
+  /** @param {number} kind @param {number} tick @param {ArrayBuffer} data */
+  play(kind, tick, data) {
+    if (kind === JPEG) return void this.#playJpeg(tick, data);
+    if (this.#decoder?.state !== "configured") this.#decoder = this.#newDecoder();
+    if (this.#decoder.decodeQueueSize > MAX_DECODE_QUEUE) this.#needsKeyframe = true;
+    else if (kind === KEYFRAME) this.#needsKeyframe = false;
+    if (this.#needsKeyframe) return;
+    this.#decoder.decode(new EncodedVideoChunk({ type: kind === KEYFRAME ? "key" : "delta", timestamp: tick, data }));
+  }
+
+  close() {
+    if (this.#decoder?.state === "configured") this.#decoder.close();
+  }
+
+  /** @param {number} tick @param {ArrayBuffer} data */
+  async #playJpeg(tick, data) {
+    if (this.#decodingJpegs > 2) return;
+    this.#decodingJpegs++;
+    const image = await createImageBitmap(new Blob([data], { type: "image/jpeg" })).catch(() => null);
+    this.#decodingJpegs--;
+    if (image) this.onPicture({ image, tick, width: image.width, height: image.height });
+    image?.close();
+  }
+
+  #newDecoder() {
+    const decoder = new VideoDecoder({
+      output: (image) => {
+        this.#failures = 0;
+        this.onPicture({ image, tick: image.timestamp, width: image.displayWidth, height: image.displayHeight });
+        image.close();
+      },
+      error: () => {
+        if (++this.#failures >= 3) decodesH264 = false;
+        this.requestKeyframe();
+      },
+    });
+    decoder.configure(CONFIG);
+    this.#needsKeyframe = true;
+    return decoder;
+  }
+}
