@@ -29,25 +29,31 @@ class Box(NamedTuple):
 
 @dataclass(frozen=True)
 class Head:
-    """Angles are degrees: positive yaw faces the picture's left, positive pitch faces up. Confidence is 0 to 1."""
+    """Angles are degrees: positive yaw faces the picture's left, positive pitch faces up, and positive roll is
+    clockwise. Confidence is 0 to 1. `gesture` is "nod" or "shake" in an Analyzer's results; no tracker sets it.
+    """
 
     box: Box
     yaw: float
     pitch: float
     confidence: float
+    roll: float = 0.0
+    gesture: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Hand:
     """`landmarks` is 21×3 in MediaPipe's order; the third column is depth behind the wrist, also in pixels.
 
-    `right` says which of the signer's hands this is, if the picture is not mirrored.
+    `right` says which of the signer's hands this is, if the picture is not mirrored. `measured` is false for
+    landmarks that were carried over from an earlier frame.
     """
 
     landmarks: Array
     right: bool
     dominant: bool
     confidence: float
+    measured: bool = True
 
 
 def as_bgr(image: Array) -> Array:
