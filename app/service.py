@@ -20,7 +20,7 @@ from signcam.segmenters.model import Model
 from signcam.sessions.models import current_model
 from signcam.sessions.store import SessionStore
 from signcam.stream.live.pipeline import Pipeline
-from signcam.stream.server.auth import Door, stored_secret
+from signcam.stream.server.auth import Auth, stored_secret
 from signcam.stream.server.site import ServerSettings, load_certificate, parse_ice_server, serving
 from signcam.stream.sources import CameraSettings, Source, SourceMenu, parse_source
 from signcam.stream.sources.camera import CameraSource, list_cameras
@@ -46,7 +46,7 @@ async def _serve(options: SimpleNamespace) -> None:
     width, height = options.size
     camera = CameraSettings(width, height, options.fps, options.mjpeg)
     sources = _sources(options, camera)
-    menu, door, settings = SourceMenu(sources, camera), _door(options), _settings(options)
+    menu, auth, settings = SourceMenu(sources, camera), _auth(options), _settings(options)
     publish = options.publish and RtspAddress.parse(options.publish, os.environ.get("SIGNCAM_PUBLISH_PASSWORD"))
     store = SessionStore(options.sessions_dir)
     model = Model.load(options.model_file or current_model(store))
@@ -55,15 +55,15 @@ async def _serve(options: SimpleNamespace) -> None:
     stop = _stop_signal()
     async with (
         Pipeline(sources[0], store, model, options.hand, publish) as pipeline,
-        serving(pipeline, menu, store, door, settings) as address,
+        serving(pipeline, menu, store, auth, settings) as address,
     ):
         await pipeline.check_source(stop)
         gc.freeze()  # start-up's objects last, and walking them would stall a frame at each full collection
         if options.record:
             pipeline.start_recording(options.title, options.signer)
-        print(f"{address}?token={door.token}", flush=True)
+        print(f"{address}?token={auth.token}", flush=True)
         if not options.no_browser:
-            threading.Thread(target=webbrowser.open, args=[f"{address}?token={door.ticket()}"], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[f"{address}?token={auth.ticket()}"], daemon=True).start()
         await stop.wait()
 
 
@@ -78,13 +78,13 @@ def _sources(options: SimpleNamespace, camera: CameraSettings) -> list[Source]:
     return sources
 
 
-def _door(options: SimpleNamespace) -> Door:
+def _auth(options: SimpleNamespace) -> Auth:
     names = [options.host, *options.allow_host]
     if token := os.environ.get("SIGNCAM_TOKEN"):
         if len(token) < MIN_TOKEN_LENGTH or quote(token, safe="") != token:
             raise SigncamError(f"SIGNCAM_TOKEN must be at least {MIN_TOKEN_LENGTH} letters, digits, - or _.")
-        return Door(token, token, names)
-    return Door(secrets.token_urlsafe(24), stored_secret(user_config_path("signcam", False) / "cookie-secret"), names)
+        return Auth(token, token, names)
+    return Auth(secrets.token_urlsafe(24), stored_secret(user_config_path("signcam", False) / "cookie-secret"), names)
 
 
 def _settings(options: SimpleNamespace) -> ServerSettings:

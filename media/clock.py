@@ -4,12 +4,12 @@ import math
 import time
 from collections.abc import Callable
 
-TICKS_PER_SECOND = 90_000  # RTP's video clock; a frame's tick is its name everywhere
+PTS_PER_SECOND = 90_000  # RTP's video clock; a frame's pts is its name everywhere
 MAX_DRIFT = 0.001  # how much slower than ours a camera's clock may run
 
 
-def to_tick(seconds: float) -> int:
-    return round(seconds * TICKS_PER_SECOND)
+def to_pts(seconds: float) -> int:
+    return round(seconds * PTS_PER_SECOND)
 
 
 class Clock:
@@ -32,5 +32,5 @@ class Clock:
         now = self.now()
         self._offset = min(now - stamp, self._offset + MAX_DRIFT * (now - self._arrival))
         self._arrival = now
-        self._last = to_tick(max(stamp + self._offset, self._last + 0.001)) / TICKS_PER_SECOND
+        self._last = to_pts(max(stamp + self._offset, self._last + 0.001)) / PTS_PER_SECOND
         return self._last

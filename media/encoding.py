@@ -10,10 +10,10 @@ from av.video.codeccontext import VideoCodecContext
 from av.video.frame import PictureType
 
 from signcam.core.values import Array
-from signcam.media.clock import TICKS_PER_SECOND, to_tick
+from signcam.media.clock import PTS_PER_SECOND, to_pts
 from signcam.media.decoding import Frame
 
-TIME_BASE = Fraction(1, TICKS_PER_SECOND)
+TIME_BASE = Fraction(1, PTS_PER_SECOND)
 KEYFRAME_EVERY_S = 1.0
 KEYFRAME_AT_MOST_EVERY_S = 0.2
 BT601 = 6  # the matrix that OpenCV converts with; untagged, players would take 720p for BT.709
@@ -30,7 +30,7 @@ class Packet:
 
     def for_av(self, start: float = 0.0) -> av.Packet:
         packet = av.Packet(self.data)
-        packet.pts = packet.dts = to_tick(self.time - start)
+        packet.pts = packet.dts = to_pts(self.time - start)
         packet.time_base, packet.is_keyframe = TIME_BASE, self.keyframe
         return packet
 
@@ -77,7 +77,7 @@ class H264Encoder:
             self._codec = self._open(*size_of(image))
         planes: Array = cv2.cvtColor(image, cv2.COLOR_BGR2YUV_I420)
         picture = av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")
-        picture.pts, picture.time_base = to_tick(frame.time), TIME_BASE
+        picture.pts, picture.time_base = to_pts(frame.time), TIME_BASE
         if frame.time - self._keyframe_time >= (KEYFRAME_AT_MOST_EVERY_S if keyframe_wanted else KEYFRAME_EVERY_S):
             picture.pict_type = PictureType.I
         [packet] = self._codec.encode(picture)

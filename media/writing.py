@@ -9,7 +9,7 @@ import cv2
 from av.container import OutputContainer
 
 from signcam.core.values import Array
-from signcam.media.clock import TICKS_PER_SECOND, to_tick
+from signcam.media.clock import PTS_PER_SECOND, to_pts
 from signcam.media.decoding import MAX_SIDE, Frame
 from signcam.media.encoding import BT601, TIME_BASE, letterbox, shrink, size_of
 
@@ -34,14 +34,14 @@ class VideoWriter:
         if self._pts is None:
             self.size = self._stream.width, self._stream.height = size_of(image)
             self._stream.codec_context.colorspace = BT601
-        image, pts = letterbox(image, self.size), to_tick(frame.time)
+        image, pts = letterbox(image, self.size), to_pts(frame.time)
         planes: Array = cv2.cvtColor(image, cv2.COLOR_BGR2YUV_I420)
         picture = av.VideoFrame.from_ndarray(planes, format="yuv420p")
         picture.pts, picture.time_base = pts, TIME_BASE
-        self._lengths[pts] = TICKS_PER_SECOND // 30 if self._pts is None else pts - self._pts
+        self._lengths[pts] = PTS_PER_SECOND // 30 if self._pts is None else pts - self._pts
         self._pts = pts
         self._encode(picture)
-        return Frame(image, pts / TICKS_PER_SECOND)
+        return Frame(image, pts / PTS_PER_SECOND)
 
     def finish(self) -> None:
         self._encode(None)

@@ -13,11 +13,11 @@ from signcam.analysis.codec import to_line
 from signcam.analysis.results import Result
 from signcam.core.errors import SigncamError
 from signcam.core.files import lock, make_folder
+from signcam.media.clock import PTS_PER_SECOND
 from signcam.sessions.recovery import mend
 from signcam.sessions.session import Session
 from signcam.sessions.store import SessionStore
 
-CLOCK_HZ = 90_000
 # Fragments are readable as soon as they are written, and closing turns them into an ordinary MP4 in place.
 MP4_OPTIONS = {
     "movflags": "hybrid_fragmented+frag_keyframe+delay_moov+default_base_moof",
@@ -47,7 +47,7 @@ class Recorder:
             self._results = undo.enter_context(self.session.results_path.open("ab"))
             self._video = av.open(str(self.session.video_path), "w", format="mp4", options=MP4_OPTIONS)
             self._stream = self._video.add_mux_stream("h264", width=width, height=height)
-            self._stream.time_base = Fraction(1, CLOCK_HZ)
+            self._stream.time_base = Fraction(1, PTS_PER_SECOND)
             undo.pop_all()
         self.id = self.session.id
 
@@ -56,19 +56,19 @@ class Recorder:
             return
         if not self._frames:
             self._origin = time
-        self._origin = max(self._origin, time - self._pts / CLOCK_HZ - MAX_GAP_SECONDS)
-        pts = max(round((time - self._origin) * CLOCK_HZ), self._pts + 1)
+        self._origin = max(self._origin, time - self._pts / PTS_PER_SECOND - MAX_GAP_SECONDS)
+        pts = max(round((time - self._origin) * PTS_PER_SECOND), self._pts + 1)
         packet = av.Packet(data)
-        packet.stream, packet.time_base, packet.is_keyframe = self._stream, Fraction(1, CLOCK_HZ), keyframe
+        packet.stream, packet.time_base, packet.is_keyframe = self._stream, Fraction(1, PTS_PER_SECOND), keyframe
         packet.pts = packet.dts = pts
-        packet.duration = min(pts - self._pts, CLOCK_HZ // 5) if self._frames else CLOCK_HZ // 30
+        packet.duration = min(pts - self._pts, PTS_PER_SECOND // 5) if self._frames else PTS_PER_SECOND // 30
         with self._stopping_on_failure():
             spare = SPARE_BYTES + SPARE_BYTES_PER_FRAME * self._frames + 8 * len(data)
             if shutil.disk_usage(self.session.folder).free < spare:
                 self.close()
                 raise OSError(errno.ENOSPC, "No space left on device")
             self._video.mux(packet)
-        self._waiting[time] = self._frames, pts / CLOCK_HZ
+        self._waiting[time] = self._frames, pts / PTS_PER_SECOND
         if len(self._waiting) > MAX_WAITING_FRAMES:
             del self._waiting[next(iter(self._waiting))]
         self._frames, self._pts = self._frames + 1, pts

@@ -31,16 +31,16 @@ class Watcher:
             if message.type is aiohttp.WSMsgType.TEXT:
                 self.told[message.json()["type"]] = message.json()
                 continue
-            kind, tick = struct.unpack_from("<Bd", message.data)
+            kind, pts = struct.unpack_from("<Bd", message.data)
             if kind == 0:
                 self.take_result(message.data[9:])
             else:
-                self.packets.append((kind, tick, message.data[9:]))
-                self.seen = tick
+                self.packets.append((kind, pts, message.data[9:]))
+                self.seen = pts
 
     async def report(self):
         while not self.socket.closed:
-            await self.send("report", tick=0 if self.stalled else self.seen, echo=0)
+            await self.send("report", pts=0 if self.stalled else self.seen, echo=0)
             await asyncio.sleep(0.25)
 
     def take_result(self, data):
@@ -85,7 +85,7 @@ async def watching_webrtc(server):
             watcher.frames.append(timestamp)
             watcher.ssrc = ssrc
             if origin := watcher.told.get("origin"):
-                watcher.seen = origin["tick"] + (timestamp - origin["timestamp"]) % 2**32
+                watcher.seen = origin["pts"] + (timestamp - origin["timestamp"]) % 2**32
 
         watcher.frames, watcher.connection = [], connection
         watcher.receiver = connection.addTransceiver("video", "recvonly").receiver

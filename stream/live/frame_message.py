@@ -4,7 +4,7 @@ import zlib
 
 from signcam.analysis.overlay import shapes
 from signcam.analysis.results import Result, to_json
-from signcam.media.clock import to_tick
+from signcam.media.clock import to_pts
 from signcam.media.decoding import Frame
 from signcam.media.encoding import size_of
 from signcam.segmenters.values import Score
@@ -14,7 +14,7 @@ def frame_message(frame: Frame, result: Result, settled: list[Result], neighbour
     """Deflated JSON. It is made once for all viewers, and is small since every datagram more is one more to lose."""
     record = result.to_record()
     message = {
-        "tick": to_tick(frame.time),
+        "pts": to_pts(frame.time),
         "size": size_of(frame.image),
         "layers": shapes(record),
         "head": record["head"],
@@ -27,4 +27,4 @@ def frame_message(frame: Frame, result: Result, settled: list[Result], neighbour
 
 
 def _point(score: Score) -> tuple[int, float, float, bool]:
-    return to_tick(score.time), round(float(score.raw), 2), round(float(score.value), 2), bool(score.label)
+    return to_pts(score.time), round(float(score.raw), 2), round(float(score.value), 2), bool(score.label)

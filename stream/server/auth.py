@@ -35,7 +35,7 @@ def stored_secret(path: Path) -> str:
     return secrets.token_urlsafe(32)  # a read-only home costs only the reconnection
 
 
-class Door:
+class Auth:
     """`secret` signs the cookies. `names` are host names to answer to, besides addresses and this machine's own."""
 
     def __init__(self, token: str, secret: str, names: Iterable[str] = ()) -> None:

@@ -1,6 +1,5 @@
 """Serves the pages and routes of one pipeline."""
 
-import asyncio
 import errno
 import ipaddress
 import logging
@@ -21,7 +20,7 @@ from signcam import web as pages
 from signcam.core.errors import SigncamError
 from signcam.sessions.store import SessionStore
 from signcam.stream.live.pipeline import Pipeline
-from signcam.stream.server.auth import Door, refusal
+from signcam.stream.server.auth import Auth, refusal
 from signcam.stream.server.live_routes import LiveRoutes
 from signcam.stream.server.session_routes import add_session_routes
 from signcam.stream.sources import SourceMenu
@@ -43,11 +42,11 @@ class ServerSettings:
 
 @asynccontextmanager
 async def serving(
-    pipeline: Pipeline, menu: SourceMenu, store: SessionStore, door: Door, settings: ServerSettings
+    pipeline: Pipeline, menu: SourceMenu, store: SessionStore, auth: Auth, settings: ServerSettings
 ) -> AsyncIterator[str]:
     """Serve while the block runs; yields the page's address, without the token."""
     app = web.Application(client_max_size=MAX_BODY_BYTES)
-    door.install(app)
+    auth.install(app)
     app.middlewares.append(_plain_errors)
     LiveRoutes(pipeline, menu, settings.ice_servers, settings.max_viewers).install(app)
     add_session_routes(app, store, pipeline.analysis.use_model)

@@ -10,7 +10,7 @@ from aiortc import RTCIceServer
 
 from signcam.analysis.results import to_json
 from signcam.core.errors import SigncamError
-from signcam.media.clock import TICKS_PER_SECOND, to_tick
+from signcam.media.clock import PTS_PER_SECOND, to_pts
 from signcam.media.encoding import Packet
 from signcam.stream.live.lanes import Lane
 from signcam.stream.live.pipeline import Pipeline
@@ -20,7 +20,7 @@ from signcam.stream.server.webrtc import Peer
 
 ROUTES = ("webrtc", "h264", "jpeg", "none")
 RESULT, KEYFRAME, DELTA, JPEG = range(4)
-HEADER = struct.Struct("<Bd")  # kind, tick
+HEADER = struct.Struct("<Bd")  # kind, pts
 MAX_WAITING_MESSAGES = 400
 
 
@@ -60,7 +60,7 @@ class Viewer:
     def _handle(self, message: Mapping[str, Any]) -> None:
         match message.get("type"):
             case "report":
-                self._pacing.seen(field(message, "tick", float) / TICKS_PER_SECOND)
+                self._pacing.seen(field(message, "pts", float) / PTS_PER_SECOND)
                 echo = field(message, "echo", float)
                 self._tell("status", **self._pipeline.status(), echo=echo, thin=self._pacing.thin)
             case "offer" if self._peer is None:
@@ -122,7 +122,7 @@ class Viewer:
             self._stalled = False
             self._pacing.sent(packet.time)
             kind = JPEG if self._route == "jpeg" else KEYFRAME if packet.keyframe else DELTA
-            self._post(HEADER.pack(kind, to_tick(packet.time)) + packet.data)
+            self._post(HEADER.pack(kind, to_pts(packet.time)) + packet.data)
 
     def _send_result(self, message: bytes) -> None:
         if self._route == "webrtc" and self._peer is not None:
@@ -130,8 +130,8 @@ class Viewer:
         elif not self._stalled:
             self._post(HEADER.pack(RESULT, 0) + message)
 
-    def _tell_origin(self, tick: int, timestamp: int) -> None:
-        self._tell("origin", tick=tick, timestamp=timestamp)
+    def _tell_origin(self, pts: int, timestamp: int) -> None:
+        self._tell("origin", pts=pts, timestamp=timestamp)
 
     def _tell(self, kind: str, **fields: Any) -> None:
         self._post(to_json({"type": kind, **fields}))

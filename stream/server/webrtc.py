@@ -16,7 +16,7 @@ from aiortc import (
 )
 
 from signcam.core.errors import SigncamError
-from signcam.media.clock import to_tick
+from signcam.media.clock import to_pts
 from signcam.media.encoding import Packet
 from signcam.stream.server import rtp
 
@@ -32,25 +32,25 @@ class PacketTrack(MediaStreamTrack):
         super().__init__()
         self.packets: asyncio.Queue[Packet] = asyncio.Queue(MAX_WAITING_PACKETS)
         self._on_first_sent = on_first_sent
-        self._taken, self._last_tick = 0, 0
+        self._taken, self._last_pts = 0, 0
 
     async def recv(self) -> av.Packet:
         if self._taken == 1:  # the sender asks for a second packet once the first has gone
-            self._on_first_sent(self._last_tick)
+            self._on_first_sent(self._last_pts)
         packet = await self.packets.get()
-        self._taken, self._last_tick = self._taken + 1, to_tick(packet.time)
+        self._taken, self._last_pts = self._taken + 1, to_pts(packet.time)
         return packet.for_av()
 
 
 class Peer:
-    """`on_origin` gets a frame's tick and its RTP timestamp, by which the page matches results to frames."""
+    """`on_origin` gets a frame's pts and its RTP timestamp, by which the page matches results to frames."""
 
     def __init__(
         self, ice_servers: list[RTCIceServer], on_origin: Callable[[int, int], None], on_loss: Callable[[], None]
     ) -> None:
         self._direct = not ice_servers
         self._connection = RTCPeerConnection(RTCConfiguration(iceServers=ice_servers))
-        self._track = PacketTrack(lambda tick: on_origin(tick, rtp.last_timestamp(video.sender)))
+        self._track = PacketTrack(lambda pts: on_origin(pts, rtp.last_timestamp(video.sender)))
         video = self._connection.addTransceiver(self._track, "sendonly")
         video.setCodecPreferences(CODECS)
         rtp.on_picture_loss(video.sender, on_loss)

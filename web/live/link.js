@@ -5,7 +5,7 @@ import { socketAt } from "./dom.js";
 import { RtcPlayer } from "./rtc.js";
 import { SocketPlayer } from "./socket.js";
 
-export const TICKS_PER_SECOND = 90000;
+export const PTS_PER_SECOND = 90000;
 const REPORT_EVERY_MS = 250;
 const WEBRTC_HEAD_START_MS = 800;
 const SILENCE_MS = 6000;
@@ -27,7 +27,7 @@ export class Link {
   /** @type {{roundTrip: number, offset: number}[]} */ #clockSamples = [];
   #rtcDeadline = Infinity;
   #heardAt = performance.now();
-  #seenTick = 0;
+  #seenPts = 0;
   #inflating = Promise.resolve();
   #lost = false;
 
@@ -57,11 +57,11 @@ export class Link {
     return held;
   }
 
-  /** When a frame was captured, on this page's clock. @param {number} tick */
-  capturedAt(tick) {
+  /** When a frame was captured, on this page's clock. @param {number} pts */
+  capturedAt(pts) {
     if (!this.#clockSamples.length) return NaN;
     const quickest = this.#clockSamples.reduce((best, sample) => (sample.roundTrip < best.roundTrip ? sample : best));
-    return (tick / TICKS_PER_SECOND) * 1000 + quickest.offset;
+    return (pts / PTS_PER_SECOND) * 1000 + quickest.offset;
   }
 
   /** @param {string | ArrayBuffer} data */
@@ -69,10 +69,10 @@ export class Link {
     this.#heardAt = performance.now();
     if (typeof data === "string") return this.#obey(JSON.parse(data));
     const header = new DataView(data);
-    const [kind, tick, body] = [header.getUint8(0), header.getFloat64(1, true), data.slice(9)];
+    const [kind, pts, body] = [header.getUint8(0), header.getFloat64(1, true), data.slice(9)];
     if (kind === RESULT) return this.#inflate(body);
-    this.#seenTick = tick;
-    if (this.route !== "webrtc") this.player.play(kind, tick, body);
+    this.#seenPts = pts;
+    if (this.route !== "webrtc") this.player.play(kind, pts, body);
   }
 
   /** @param {any} message */
@@ -87,7 +87,7 @@ export class Link {
       this.#clockSamples = [...this.#clockSamples.slice(-60), sample];
       this.listener.onStatus(message);
     } else if (message.type === "answer") this.#rtc?.accept(message.sdp);
-    else if (message.type === "origin") this.#rtc?.anchor(message.tick, message.timestamp);
+    else if (message.type === "origin") this.#rtc?.anchor(message.pts, message.timestamp);
     else if (message.type === "error") this.#rtc?.close();
   }
 
@@ -101,7 +101,7 @@ export class Link {
       onState: () => this.#chooseRoute(),
       onResult: (data) => this.#inflate(data),
       onPicture: (picture) => {
-        this.#seenTick = Math.max(this.#seenTick, picture.tick);
+        this.#seenPts = Math.max(this.#seenPts, picture.pts);
         this.listener.onPicture(picture);
       },
     });
@@ -110,7 +110,7 @@ export class Link {
   #beat() {
     if (!document.hidden && performance.now() - this.#heardAt > SILENCE_MS) return this.#lose("");
     this.#chooseRoute();
-    this.#send({ type: "report", tick: this.#seenTick, echo: performance.now() });
+    this.#send({ type: "report", pts: this.#seenPts, echo: performance.now() });
   }
 
   #chooseRoute() {

@@ -2,13 +2,13 @@
 
 import { Controls } from "./controls.js";
 import { element, say, showRecording } from "./dom.js";
-import { Link, TICKS_PER_SECOND } from "./link.js";
+import { Link, PTS_PER_SECOND } from "./link.js";
 import { Meters } from "./meters.js";
 import { paintPose } from "./pose.js";
 import { Screen } from "./screen.js";
 import { Strip } from "./strip.js";
 
-const HINT_AFTER_TICKS = TICKS_PER_SECOND;
+const HINT_AFTER_PTS = PTS_PER_SECOND;
 const PANELS_EVERY_MS = 60;
 const REFRESH_MS = 1000 / 60; // what is drawn now reaches the screen at its next refresh
 const FROZEN_MS = 2500;
@@ -20,7 +20,7 @@ const strip = new Strip(element("strip", HTMLCanvasElement));
 const controls = new Controls(screen);
 const meters = new Meters();
 const [stage, curtain, verdict] = ["stage", "curtain", "verdict"].map((id) => element(id, HTMLElement));
-const last = { headTick: NaN, handTick: NaN, frameAt: -Infinity, panelsAt: 0 };
+const last = { headPts: NaN, handPts: NaN, frameAt: -Infinity, panelsAt: 0 };
 /** @type {number[][]} */
 let manifold = [];
 let locked = false;
@@ -28,7 +28,7 @@ let locked = false;
 const held = Link.keep(element("video", HTMLVideoElement), {
   onHello(points) {
     manifold = points;
-    last.headTick = last.handTick = NaN;
+    last.headPts = last.handPts = NaN;
     screen.reset();
     strip.clear();
     controls.reconnected();
@@ -37,8 +37,8 @@ const held = Link.keep(element("video", HTMLVideoElement), {
   onResult(result) {
     screen.addResult(result);
     strip.add(result.provisional, result.settled);
-    if (result.head || Number.isNaN(last.headTick)) last.headTick = result.tick;
-    if (result.hands || Number.isNaN(last.handTick)) last.handTick = result.tick;
+    if (result.head || Number.isNaN(last.headPts)) last.headPts = result.pts;
+    if (result.hands || Number.isNaN(last.handPts)) last.handPts = result.pts;
   },
 
   onPicture: (picture) => screen.addPicture(picture),
@@ -64,14 +64,14 @@ const held = Link.keep(element("video", HTMLVideoElement), {
 });
 
 /** @param {import("./screen.js").Picture} picture @param {any} result */
-function onShown({ tick, width, height }, result) {
+function onShown({ pts, width, height }, result) {
   last.frameAt = performance.now();
   stage.style.setProperty("--aspect", String(width / height));
   curtain.hidden = true;
-  const latency = last.frameAt + REFRESH_MS - held.link.capturedAt(tick);
+  const latency = last.frameAt + REFRESH_MS - held.link.capturedAt(pts);
   meters.addFrame(latency);
-  if (last.frameAt - last.panelsAt > PANELS_EVERY_MS) showPanels(tick, result);
-  dispatchEvent(new CustomEvent("frameshown", { detail: { tick, latency, overlaid: Boolean(result) } }));
+  if (last.frameAt - last.panelsAt > PANELS_EVERY_MS) showPanels(pts, result);
+  dispatchEvent(new CustomEvent("frameshown", { detail: { pts, latency, overlaid: Boolean(result) } }));
 }
 
 /** @param {string} text */
@@ -88,10 +88,10 @@ function showVerdict(result) {
   say("verdict-text", spelling ? "Fingerspelling" : result ? "Not fingerspelling" : "Waiting");
 }
 
-/** @param {number} tick @param {any} result */
-function showPanels(tick, result) {
+/** @param {number} pts @param {any} result */
+function showPanels(pts, result) {
   last.panelsAt = last.frameAt;
-  strip.paint(tick);
+  strip.paint(pts);
   showVerdict(result);
   paintPose(element("pose-map", HTMLCanvasElement), manifold, result, screen.mirrored);
   if (!result) return say("pose", "Waiting");
@@ -102,8 +102,8 @@ function showPanels(tick, result) {
       ? `Yaw ${Math.round(head.yaw)}° · pitch ${Math.round(head.pitch)}° · ${Math.round(head.confidence * 100)}% sure`
       : "No head",
   );
-  if (tick - last.headTick > HINT_AFTER_TICKS)
+  if (pts - last.headPts > HINT_AFTER_PTS)
     say("hint", "No head in view. Face the camera, with light on your face.");
-  else if (tick - last.handTick > HINT_AFTER_TICKS) say("hint", "No hand in view. Sit back until your hands show.");
+  else if (pts - last.handPts > HINT_AFTER_PTS) say("hint", "No hand in view. Sit back until your hands show.");
   else say("hint", "");
 }

@@ -1,4 +1,4 @@
-// Video and results over WebRTC, with each shown frame named by its tick.
+// Video and results over WebRTC, with each shown frame named by its pts.
 
 import { READS_TRACKS, trackFrames } from "./dom.js";
 
@@ -14,7 +14,7 @@ const MAX_RESULTS_WITHOUT_PICTURE = 150;
  */
 
 export class RtcPlayer {
-  /** @type {{tick: number, timestamp: number} | null} */ #origin = null;
+  /** @type {{pts: number, timestamp: number} | null} */ #origin = null;
   #callback = 0;
   #resultsWithoutPicture = 0;
 
@@ -53,9 +53,9 @@ export class RtcPlayer {
     this.connection.setRemoteDescription({ type: "answer", sdp }).catch(() => this.close());
   }
 
-  /** One frame's tick and RTP timestamp. @param {number} tick @param {number} timestamp */
-  anchor(tick, timestamp) {
-    this.#origin = { tick, timestamp };
+  /** One frame's pts and RTP timestamp. @param {number} pts @param {number} timestamp */
+  anchor(pts, timestamp) {
+    this.#origin = { pts, timestamp };
   }
 
   close() {
@@ -93,9 +93,9 @@ export class RtcPlayer {
     if (this.#origin && timestamp !== undefined) {
       this.#resultsWithoutPicture = 0;
       // RTP timestamps wrap every 13 hours: `| 0` takes the short way round, and the origin moves along.
-      const tick = this.#origin.tick + ((timestamp - this.#origin.timestamp) | 0);
-      this.anchor(tick, timestamp);
-      this.listener.onPicture({ image, tick, width: image.displayWidth, height: image.displayHeight });
+      const pts = this.#origin.pts + ((timestamp - this.#origin.timestamp) | 0);
+      this.anchor(pts, timestamp);
+      this.listener.onPicture({ image, pts, width: image.displayWidth, height: image.displayHeight });
     }
     image.close();
   }

@@ -8,7 +8,7 @@ const RESULT_WAIT_MS = 120;
 const LONGEST_STILL_MS = 250;
 const KEPT_RESULTS = 150;
 
-/** @typedef {{image: CanvasImageSource, tick: number, width: number, height: number}} Picture */
+/** @typedef {{image: CanvasImageSource, pts: number, width: number, height: number}} Picture */
 
 export class Screen {
   mirrored = false;
@@ -17,7 +17,7 @@ export class Screen {
   /** @type {Map<number, Picture>} */ #waiting = new Map();
   /** @type {HTMLCanvasElement[]} */ #spares = [];
   /** @type {any} */ #shownResult = null;
-  #shownTick = -1;
+  #shownPts = -1;
   #matchedAt = -Infinity;
 
   /**
@@ -33,30 +33,30 @@ export class Screen {
 
   /** The image need last only for this call. @param {Picture} picture */
   addPicture(picture) {
-    if (this.#results.has(picture.tick)) return this.#show(picture);
+    if (this.#results.has(picture.pts)) return this.#show(picture);
     const canvas = this.#spares.pop() ?? document.createElement("canvas");
     const copy = { ...picture, image: draw(canvas, picture) };
-    this.#waiting.set(copy.tick, copy);
+    this.#waiting.set(copy.pts, copy);
     setTimeout(() => {
       if (performance.now() - this.#matchedAt > LONGEST_STILL_MS) this.#show(copy);
-      this.#waiting.delete(copy.tick);
+      this.#waiting.delete(copy.pts);
       this.#spares.push(canvas);
     }, RESULT_WAIT_MS);
   }
 
   /** @param {any} result */
   addResult(result) {
-    this.#results.set(result.tick, result);
+    this.#results.set(result.pts, result);
     const [oldest] = this.#results.keys();
     if (this.#results.size > KEPT_RESULTS) this.#results.delete(oldest);
-    const picture = this.#waiting.get(result.tick);
+    const picture = this.#waiting.get(result.pts);
     if (picture) this.#show(picture);
   }
 
-  /** Ticks start again with each server. */
+  /** Timestamps start again with each server. */
   reset() {
     this.#results.clear();
-    this.#shownTick = -1;
+    this.#shownPts = -1;
   }
 
   paintOverlay() {
@@ -69,9 +69,9 @@ export class Screen {
 
   /** @param {Picture} picture */
   #show(picture) {
-    if (picture.tick <= this.#shownTick) return;
-    this.#shownTick = picture.tick;
-    this.#shownResult = this.#results.get(picture.tick);
+    if (picture.pts <= this.#shownPts) return;
+    this.#shownPts = picture.pts;
+    this.#shownResult = this.#results.get(picture.pts);
     if (this.#shownResult) this.#matchedAt = performance.now();
     draw(this.picture, picture);
     this.paintOverlay();

@@ -28,27 +28,27 @@ export class SocketPlayer {
     return decodesH264 ? "h264" : "jpeg";
   }
 
-  /** @param {number} kind @param {number} tick @param {ArrayBuffer} data */
-  play(kind, tick, data) {
-    if (kind === JPEG) return void this.#playJpeg(tick, data);
+  /** @param {number} kind @param {number} pts @param {ArrayBuffer} data */
+  play(kind, pts, data) {
+    if (kind === JPEG) return void this.#playJpeg(pts, data);
     if (this.#decoder?.state !== "configured") this.#decoder = this.#newDecoder();
     if (this.#decoder.decodeQueueSize > MAX_DECODE_QUEUE) this.#needsKeyframe = true;
     else if (kind === KEYFRAME) this.#needsKeyframe = false;
     if (this.#needsKeyframe) return;
-    this.#decoder.decode(new EncodedVideoChunk({ type: kind === KEYFRAME ? "key" : "delta", timestamp: tick, data }));
+    this.#decoder.decode(new EncodedVideoChunk({ type: kind === KEYFRAME ? "key" : "delta", timestamp: pts, data }));
   }
 
   close() {
     if (this.#decoder?.state === "configured") this.#decoder.close();
   }
 
-  /** @param {number} tick @param {ArrayBuffer} data */
-  async #playJpeg(tick, data) {
+  /** @param {number} pts @param {ArrayBuffer} data */
+  async #playJpeg(pts, data) {
     if (this.#decodingJpegs > 2) return;
     this.#decodingJpegs++;
     const image = await createImageBitmap(new Blob([data], { type: "image/jpeg" })).catch(() => null);
     this.#decodingJpegs--;
-    if (image) this.onPicture({ image, tick, width: image.width, height: image.height });
+    if (image) this.onPicture({ image, pts, width: image.width, height: image.height });
     image?.close();
   }
 
@@ -56,7 +56,7 @@ export class SocketPlayer {
     const decoder = new VideoDecoder({
       output: (image) => {
         this.#failures = 0;
-        this.onPicture({ image, tick: image.timestamp, width: image.displayWidth, height: image.displayHeight });
+        this.onPicture({ image, pts: image.timestamp, width: image.displayWidth, height: image.displayHeight });
         image.close();
       },
       error: () => {

@@ -7,7 +7,7 @@ from aiohttp import DummyCookieJar, web
 from aiohttp.test_utils import TestClient, TestServer
 from driving import live
 
-from signcam.stream.server.auth import Door, stored_secret
+from signcam.stream.server.auth import Auth, stored_secret
 
 ROUTES = ["/", "/web/live.js", "/nowhere", "/api/health", "/api/sessions", "/api/live", "/api/results", "/api/camera"]
 
@@ -85,12 +85,12 @@ def test_what_is_not_http_is_refused_quietly(server):
 
 
 async def test_a_ticket_works_once_and_a_cookie_expires(behind):
-    door = Door("token", "secret")
-    client = await behind(door)
-    ticket = door.ticket()
+    auth = Auth("token", "secret")
+    client = await behind(auth)
+    ticket = auth.ticket()
     assert [(await client.get(f"/?token={ticket}")).status for _ in range(2)] == [200, 401]
     for expiry, status in [("1", 401), ("9999999999", 200)]:
-        cookie = {"Cookie": f"signcam-{client.port}={door._cookie(expiry)}"}
+        cookie = {"Cookie": f"signcam-{client.port}={auth._cookie(expiry)}"}
         assert (await client.get("/", headers=cookie)).status == status
 
 
@@ -101,9 +101,9 @@ async def behind():
         async def answer(request):
             return web.Response()
 
-        async def start(door):
+        async def start(auth):
             app = web.Application()
-            door.install(app)
+            auth.install(app)
             app.router.add_get("/", answer)
             return await stack.enter_async_context(TestClient(TestServer(app), cookie_jar=DummyCookieJar()))
 

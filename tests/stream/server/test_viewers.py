@@ -43,7 +43,7 @@ async def test_viewers_share_packets_and_start_on_a_keyframe(server):
             await second.until(lambda: len(second.packets) > 5 and second.results)
         await first.until(lambda: second.packets[5] in first.packets)
     assert picture_size(second.packets[0]) == (480, 270)
-    assert {result["tick"] for result in second.results} & {tick for _, tick, _ in first.packets}
+    assert {result["pts"] for result in second.results} & {pts for _, pts, _ in first.packets}
 
 
 async def test_a_stalled_viewer_is_cut_back_alone(server):
@@ -71,8 +71,8 @@ async def test_webrtc_stays_on_loopback_names_its_frames_and_leaves_nothing(serv
         assert process.net_connections("udp")
         assert all(ipaddress.ip_address(each.laddr.ip).is_loopback for each in process.net_connections())
         origin = viewer.told["origin"]
-        ticks = {origin["tick"] + (timestamp - origin["timestamp"]) % 2**32 for timestamp in viewer.frames}
-        assert len(ticks & {result["tick"] for result in viewer.results}) >= 3
+        ticks = {origin["pts"] + (timestamp - origin["timestamp"]) % 2**32 for timestamp in viewer.frames}
+        assert len(ticks & {result["pts"] for result in viewer.results}) >= 3
     await asyncio.to_thread(wait_for, lambda: not process.net_connections("udp") and server.status()["tasks"] <= tasks)
 
 
@@ -98,7 +98,7 @@ async def test_a_picture_loss_report_brings_a_keyframe(server):
         "[]",
         '{"type": "watch", "route": ["webrtc"]}',
         '{"type": "watch", "route": "webrtc"}',
-        '{"type": "report", "tick": NaN, "echo": 0}',
+        '{"type": "report", "pts": NaN, "echo": 0}',
         '{"type": "offer", "sdp": 3}',
         '{"type": "offer", "sdp": "v=0"}',
         '{"type": "offer", "sdp": "m=video\\nm=application"}',
