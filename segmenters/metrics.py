@@ -9,6 +9,7 @@ from signcam.core.values import Array
 from signcam.segmenters.clips import Clip
 from signcam.segmenters.model import Model
 from signcam.segmenters.scoring import score_frames
+from signcam.segmenters.tiers.spans import runs_of
 from signcam.segmenters.values import Score
 
 OVERLAPS = (0.1, 0.3, 0.5)
@@ -87,11 +88,6 @@ def compare(scores: Sequence[Score], targets: Array) -> Figures:
     counts = (labels & spelled, labels & other, spelled, other)
     hits, false_frames, spelled_frames, other_frames = (int(each.sum()) for each in counts)
     return Figures(hits, false_frames, spelled_frames, other_frames, len(true), tuple(found))
-
-
-def runs_of(flags: Array) -> Array:
-    """The start and the stop of each run of true values, one row a run."""
-    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
 
 
 def _match(overlaps: Array, least: float, taken: set[int]) -> bool:

@@ -8,8 +8,8 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
 
 from signcam.core.values import Array
+from signcam.segmenters.pseudo_labels import SelfTraining, WholeSpans
 from signcam.segmenters.tiers.smoothing import Smoothing
-from signcam.segmenters.training.self_training import SelfTraining, WholeSpans
 
 
 @dataclass(frozen=True)

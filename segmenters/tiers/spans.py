@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+import numpy as np
+
+from signcam.core.values import Array
 from signcam.segmenters.values import Score, Span
 
 # A frame is shown until the next one, unless the video paused for longer than this.
@@ -35,3 +38,8 @@ def find_spans(scores: Iterable[Score]) -> list[Span]:
     if count and previous is not None:
         close(previous + frame_s)
     return spans
+
+
+def runs_of(flags: Array) -> Array:
+    """The start and the stop of each run of true values, one row a run."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.random import Generator
 
 from signcam.core.values import Array
-from signcam.segmenters.metrics import runs_of
 from signcam.segmenters.scoring import pieces
+from signcam.segmenters.tiers.spans import runs_of
 from signcam.segmenters.training.augment import Take, splice, vary
 from signcam.segmenters.training.synthesis import gesture, repeated_sign, slow_word
 from signcam.segmenters.views import VIEWS, Features

@@ -7,7 +7,7 @@ import numpy as np
 from signcam.core.errors import SigncamError
 from signcam.core.values import Array
 from signcam.segmenters.clips import Clip
-from signcam.segmenters.metrics import runs_of
+from signcam.segmenters.tiers.spans import runs_of
 from signcam.segmenters.training.augment import Take
 from signcam.segmenters.views.ticks import LONGEST_STEP_S
 

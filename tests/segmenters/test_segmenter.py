@@ -13,10 +13,10 @@ from signcam.core.values import Box
 from signcam.segmenters import scoring
 from signcam.segmenters.curvature import mirrored
 from signcam.segmenters.frames import to_frames
-from signcam.segmenters.metrics import runs_of
 from signcam.segmenters.model import Model
 from signcam.segmenters.scoring import score_frames
 from signcam.segmenters.segmenter import Segmenter
+from signcam.segmenters.tiers.spans import runs_of
 from signcam.segmenters.values import Contour, Observation
 
 MODEL = Model.load()

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spelled import demo_clip
 
-from signcam.segmenters.metrics import runs_of
+from signcam.segmenters.tiers.spans import runs_of
 from signcam.segmenters.training.augment import Take, splice, vary
 from signcam.segmenters.training.synthesis import gesture, slow_word
 from signcam.segmenters.views.poses import SHAPE, to_poses
