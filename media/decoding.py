@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import av
 import cv2
@@ -22,6 +22,8 @@ NOT_VIDEO = {"tty", "bin", "xbin", "adf", "idf", "concat", "hls", "dash", "imf"}
 SHORTFALL_S = 0.5  # how much sooner than its header says a whole file may end
 # YCgCo and the colour matrices after BT.2020's first, which FFmpeg's converter refuses.
 RARE_MATRICES = {3, 8, *range(10, 256)}
+# For `av.open`. Before version 19, which drops the argument, PyAV fails on a title that is not UTF-8.
+ANY_METADATA: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +45,7 @@ def open_video(file: Path | IO[bytes], name: str | None = None) -> Iterator[Inpu
     try:
         # The whitelist keeps a playlist from making FFmpeg fetch URLs.
         source = str(file.absolute()) if isinstance(file, Path) else file
-        container = av.open(source, "r", options={"protocol_whitelist": "file"}, metadata_errors="replace")
+        container = av.open(source, "r", options={"protocol_whitelist": "file"}, **ANY_METADATA)
     except PermissionError:
         raise SigncamError(f"You do not have permission to read {name}.") from None
     except av.FFmpegError:
@@ -57,7 +59,7 @@ def open_video(file: Path | IO[bytes], name: str | None = None) -> Iterator[Inpu
             raise SigncamError(f"{name} is a still picture, not a video.")
         if stream.codec_context is None:
             raise SigncamError(f"{name} uses a video codec that cannot be decoded.")
-        check_size(stream.width, stream.height, name)
+        check_size(stream.codec_context.width, stream.codec_context.height, name)
         yield container
 
 

@@ -32,8 +32,9 @@ class VideoWriter:
         """Returns the frame as it is stored."""
         image = shrink(frame.image, MAX_SIDE)
         if self._pts is None:
-            self.size = self._stream.width, self._stream.height = size_of(image)
-            self._stream.codec_context.colorspace = BT601
+            codec = self._stream.codec_context
+            self.size = codec.width, codec.height = size_of(image)
+            codec.colorspace = BT601
         image, pts = letterbox(image, self.size), to_pts(frame.time)
         planes: Array = cv2.cvtColor(image, cv2.COLOR_BGR2YUV_I420)
         picture = av.VideoFrame.from_ndarray(planes, format="yuv420p")

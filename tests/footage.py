@@ -22,8 +22,9 @@ def write_demo(path, seconds=3.0, fps=30, *, start=0.0, size=(960, 540), times=N
             image = cv2.resize(demo_picture(start + time), size, interpolation=cv2.INTER_AREA)
             image = change(image) if change else image
             if index == 0:
-                stream.height, stream.width = image.shape[:2]
-                stream.pix_fmt = "yuv444p" if stream.width % 2 or stream.height % 2 else "yuv420p"
+                codec = stream.codec_context
+                codec.height, codec.width = image.shape[:2]
+                codec.pix_fmt = "yuv444p" if codec.width % 2 or codec.height % 2 else "yuv420p"
             frame = av.VideoFrame.from_ndarray(image.copy(), format="bgr24")
             frame.pts, frame.time_base = round(time / tick), tick
             container.mux(stream.encode(frame))

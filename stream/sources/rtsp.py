@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote
 import av
 
 from signcam.core.errors import SigncamError
-from signcam.media.decoding import Frame, decode
+from signcam.media.decoding import ANY_METADATA, Frame, decode
 from signcam.stream.sources.base import Unavailable
 
 OPEN_TIMEOUT_S, READ_TIMEOUT_S = 5.0, 2.0
@@ -58,7 +58,7 @@ class RtspSource:
     def frames(self, stop: Event) -> Generator[Frame]:
         timeouts = OPEN_TIMEOUT_S, READ_TIMEOUT_S
         try:
-            with av.open(self._address.url, options=self._options, timeout=timeouts, metadata_errors="replace") as feed:
+            with av.open(self._address.url, options=self._options, timeout=timeouts, **ANY_METADATA) as feed:
                 if not feed.streams.video:
                     raise Unavailable(f"{self.name} sends no video.")
                 yield from decode(feed)

@@ -21,8 +21,8 @@ PICTURE = cv2.resize(demo_picture(1.1), (160, 90), interpolation=cv2.INTER_AREA)
 def encode(path, pictures=(PICTURE,) * 3, codec="libx264", pix_fmt="yuv420p", options=None, prepare=None, muxer=None):
     with av.open(str(path), "w", options=muxer) as container:
         stream = container.add_stream(codec, rate=10, options=options)
-        stream.height, stream.width = pictures[0].shape[:2]
-        stream.pix_fmt = pix_fmt
+        stream.codec_context.height, stream.codec_context.width = pictures[0].shape[:2]
+        stream.codec_context.pix_fmt = pix_fmt
         if prepare:
             prepare(stream)
         for picture in pictures:
@@ -153,6 +153,17 @@ def test_any_damage_gives_rising_times_or_a_sentence(whole, kind, place, noise):
     except SigncamError as error:
         assert str(error).endswith(".")
     assert all(np.diff([-1e-9, *moments]) > 0)
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.avi", "a.mkv"])
+def test_titles_that_are_not_utf_8_do_no_harm(tmp_path, name):
+    def entitle(stream):
+        stream.container.metadata["title"] = stream.metadata["title"] = stream.metadata["handler_name"] = "Cafe noir"
+
+    content = encode(tmp_path / name, prepare=entitle).read_bytes()
+    assert content.count(b"Cafe noir") >= 2
+    (tmp_path / name).write_bytes(content.replace(b"Cafe noir", "Café noir".encode("latin-1")))
+    assert len(list(read_frames(tmp_path / name))) == 3
 
 
 def write_sound(path):
