@@ -19,7 +19,7 @@ from signcam.media.decoding import Frame
 from signcam.segmenters.contour import ContourTracker
 from signcam.segmenters.model import Model
 from signcam.segmenters.segmenter import Segmenter
-from signcam.segmenters.values import Observation, Score
+from signcam.segmenters.values import Observation, Scores
 from signcam.trackers import HandTracker, HeadTracker
 
 Hands = tuple[Hand, ...]
@@ -96,7 +96,9 @@ class Analyzer:
 
     def _score(self, seen: Observation) -> Result:
         scores = self.segmenter.update(seen)
-        result = Result(self._count, seen.time, seen.head, seen.hands, seen.contour, self.segmenter.provisional)
+        result = Result(
+            self._count, seen.time, seen.head, seen.hands, seen.contour, self.segmenter.provisional["fingerspelling"]
+        )
         self._count += 1
         self._waiting.append(result)
         self._settle(scores)
@@ -115,5 +117,5 @@ class Analyzer:
                 yield from self.settled
         yield from self.finish()
 
-    def _settle(self, scores: list[Score]) -> None:
-        self.settled = [replace(self._waiting.popleft(), fingerspelling=score) for score in scores]
+    def _settle(self, scores: list[Scores]) -> None:
+        self.settled = [replace(self._waiting.popleft(), fingerspelling=score["fingerspelling"]) for score in scores]

@@ -17,9 +17,10 @@ def pooled(model_for, clips):
 
 
 def only_views(model, views):
-    members = [member for member in model.members if member.view in views]
+    tier = model.tiers["fingerspelling"]
+    members = [member for member in tier.members if member.view in views]
     total = sum(member.weight for member in members)
-    return replace(model, members=tuple(replace(each, weight=each.weight / (total or 1)) for each in members))
+    return model.of(replace(tier, members=tuple(replace(each, weight=each.weight / (total or 1)) for each in members)))
 
 
 def main():

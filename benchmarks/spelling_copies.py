@@ -14,7 +14,7 @@ from spelling_corpus import labelled, load, parser, show, trainable
 from signcam.segmenters.frames import to_frames
 from signcam.segmenters.metrics import Figures, compare
 from signcam.segmenters.recipes import DEFAULT
-from signcam.segmenters.scoring import score_frames
+from signcam.segmenters.segmenter import segment
 from signcam.stream.offline.corpora import unseen_models
 from signcam.stream.offline.extraction import extract
 
@@ -48,7 +48,7 @@ def main():
             copies = [to_frames(observations) for observations in extract(paths)]
         agreement, accuracy = Figures(), Figures()
         for clip, frames in zip(spelled, copies, strict=True):
-            original, scores = (score_frames(model_for(clip.signer), each) for each in (clip.frames, frames))
+            original, scores = (segment(model_for(clip.signer), each)[0] for each in (clip.frames, frames))
             nearest = ((frames["time"][1:] + frames["time"][:-1]) / 2).searchsorted(clip.frames["time"])
             aligned = [scores[number] for number in nearest]
             agreement += compare(aligned, np.where([score.label for score in original], 1, -1))

@@ -14,7 +14,7 @@ from spelling_corpus import draw_clips, labelled, load, parser, show, spread
 
 from signcam.segmenters.metrics import assess
 from signcam.segmenters.recipes import CLASSIC
-from signcam.segmenters.scoring import score_frames
+from signcam.segmenters.segmenter import segment
 from signcam.segmenters.tiers.smoothing import Smoothing
 from signcam.segmenters.training import Learner
 from signcam.segmenters.training.augment import Take
@@ -71,7 +71,7 @@ def plot(before, after, clip, path):
     figure, rows = plt.subplots(5, 2, figsize=(9, 5.5), sharex=True, sharey=True, layout="constrained")
     for column, title, model in zip(rows.T, STAGES[::2], (before, after), strict=True):
         models = alone(model, 0), alone(model, 1), replace(model, smoothing=UNSMOOTHED), model
-        lines = [clip.targets, *([score.value for score in score_frames(each, clip.frames)] for each in models)]
+        lines = [clip.targets, *([score.value for score in segment(each, clip.frames)[0]] for each in models)]
         for axes, name, line in zip(column, ("Labels", "On K", "On dK", "Weighted", "Smoothed"), lines, strict=True):
             axes.axhline(0, color="0.7", linewidth=0.5)
             axes.fill_between(range(len(line)), -1.1, 1.1, where=clip.targets > 0, color="#f3d9a4", step="mid")

@@ -16,19 +16,20 @@ ROUNDING_S = 0.002
 
 @dataclass(frozen=True)
 class Stretch:
-    """Seconds that are known to be fingerspelling, or known not to be. `end` is the first moment outside.
+    """Seconds in which a tier is known to occur, or known not to. `end` is the first moment outside.
 
-    A `spelling` of None keeps the time out of everything, self-training included.
+    A `present` of None keeps the time out of everything, self-training included.
     """
 
     start: float
     end: float
-    spelling: bool | None
+    present: bool | None
+    text: str = ""
 
 
 @dataclass(frozen=True, eq=False)
 class Clip:
-    """Continuous footage of one signer. Time outside every stretch is unlabelled, never negative."""
+    """Footage of one signer, with one tier's labels. Time outside every stretch is unlabelled, never negative."""
 
     frames: Array
     stretches: tuple[Stretch, ...] = ()
@@ -44,7 +45,7 @@ class Clip:
 
     @cached_property
     def targets(self) -> Array:
-        """For each frame 1 (fingerspelling), -1 (not) or 0 (unlabelled). Where stretches overlap, spelling wins."""
+        """For each frame 1 (the tier occurs), -1 (it does not) or 0 (unlabelled). Where stretches overlap, 1 wins."""
         return np.where(self._during(True), 1, np.where(self._during(False), -1, 0)).astype(np.int8)
 
     @cached_property
@@ -52,9 +53,9 @@ class Clip:
         """For each frame, whether it lies outside every stretch."""
         return (self.targets == 0) & ~self._during(None)
 
-    def _during(self, spelling: bool | None) -> Array:
+    def _during(self, present: bool | None) -> Array:
         inside, times = np.zeros(len(self.frames), bool), self.frames["time"] + ROUNDING_S
         for stretch in self.stretches:
-            if stretch.spelling == spelling:
+            if stretch.present == present:
                 inside[slice(*times.searchsorted((stretch.start, stretch.end)))] = True
         return inside

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -18,6 +19,8 @@ RULER_LAG_S = 0.6
 USUAL_PALM_HEADS = 0.6
 USUAL_WRIST_HEADS = (-0.9, 1.5)
 
+Need = Literal["hand", "head", "person"]  # the dominant hand, the head, or either
+
 FRAME = np.dtype(
     [
         ("time", "f8"),
@@ -26,6 +29,8 @@ FRAME = np.dtype(
         ("other", "?"),
         ("seen", "?"),  # false while a dropout is being sat out
         ("curvature", "f4", CONTOUR_POINTS),
+        ("head", "?"),
+        ("head_pose", "f4", 5),  # yaw, pitch and roll in degrees, then right and down from its recent place, in widths
     ]
 )
 
@@ -50,10 +55,17 @@ class Framer:
         self._ruler_time, self._had_head = -math.inf, False
         self._dominant, self._other = _Sighting(), _Sighting()
         self._curvature: Array = np.zeros(CONTOUR_POINTS)
+        self._head_pose, self._side = (0.0, 0.0, 0.0, 0.0, 0.0), 1
 
-    def update(self, observation: Observation) -> Array:
-        """An array of one record."""
-        time, frame = observation.time, np.zeros(1, FRAME)
+    def update(self, *observations: Observation) -> Array:
+        """A record for each."""
+        frames = np.zeros(len(observations), FRAME)
+        for frame, observation in zip(frames, observations, strict=True):
+            self._fill(frame, observation)
+        return frames
+
+    def _fill(self, frame: np.void, observation: Observation) -> None:
+        time = observation.time
         frame["time"] = time
         for hand in observation.hands:
             if np.isfinite(hand.landmarks).all():
@@ -61,20 +73,27 @@ class Framer:
                 sighting.hand, sighting.time = hand, time
         dominant, other = (s.hand if time - s.time <= DROPOUT_S else None for s in (self._dominant, self._other))
         self._follow(observation, dominant)
-        if dominant is None or self._ruler is None:
-            return frame
-        side = 1 if dominant.right else -1
-        x, y, width = self._ruler
+        if self._ruler is None:
+            return
+
+        x, y, width = self._ruler.tolist()
+        if head := observation.head:
+            right, down = head.box.x + head.box.width / 2 - x, head.box.y + head.box.height / 2 - y
+            self._head_pose = head.yaw, head.pitch, head.roll, right / width, down / width
+        frame["head"], frame["head_pose"] = head is not None, self._head_pose
+        side = self._side = self._side if dominant is None else 1 if dominant.right else -1
         origin, scale = np.array([x, y, 0.0]), np.array([side, 1, 1]) / width
-        frame["hands"][0, 0] = (dominant.landmarks - origin) * scale
         if other is not None:
-            frame["hands"][0, 1] = (other.landmarks - origin) * scale
+            frame["hands"][1], frame["other"] = (other.landmarks - origin) * scale, True
+        if dominant is None:
+            return
+
+        frame["hands"][0] = (dominant.landmarks - origin) * scale
         if observation.contour is not None:
             curvature = observation.contour.curvature
             self._curvature = curvature if dominant.right else mirrored(curvature)
-        frame["side"], frame["other"], frame["seen"] = side, other is not None, self._dominant.time == time
+        frame["side"], frame["seen"] = side, self._dominant.time == time
         frame["curvature"] = self._curvature
-        return frame
 
     def _follow(self, observation: Observation, dominant: Hand | None) -> None:
         """Move the ruler towards the head. It stays put while the head is hidden, and jumps if the head does."""
@@ -90,6 +109,13 @@ class Framer:
         if self._ruler is not None and (np.abs(ruler - self._ruler).max() < width or not self._had_head):
             ruler += (self._ruler - ruler) * math.exp((self._ruler_time - observation.time) / RULER_LAG_S)
         self._ruler, self._ruler_time = ruler, observation.time
+
+
+def in_view(frames: Array, need: Need) -> Array:
+    """For each frame, whether it shows what is needed."""
+    if need == "hand":
+        return frames["seen"]
+    return frames["head"] if need == "head" else frames["head"] | (frames["side"] != 0)
 
 
 def to_frames(observations: Iterable[Observation]) -> Array:

@@ -8,9 +8,9 @@ import numpy as np
 from signcam.core.values import Array
 from signcam.segmenters.clips import Clip
 from signcam.segmenters.model import Model
-from signcam.segmenters.scoring import score_frames
+from signcam.segmenters.segmenter import segment
 from signcam.segmenters.tiers.spans import runs_of
-from signcam.segmenters.values import Score
+from signcam.segmenters.values import FINGERSPELLING, Score
 
 OVERLAPS = (0.1, 0.3, 0.5)
 
@@ -24,7 +24,7 @@ class Figures:
 
     hits: int = 0
     false_frames: int = 0
-    spelled_frames: int = 0
+    true_frames: int = 0
     other_frames: int = 0
     spans: int = 0
     found: tuple[tuple[float, tuple[bool, ...]], ...] = field(default=(), repr=False)
@@ -38,20 +38,20 @@ class Figures:
 
     @property
     def recall(self) -> float:
-        return _ratio(self.hits, self.spelled_frames)
+        return _ratio(self.hits, self.true_frames)
 
     @property
     def frame_f1(self) -> float:
-        return _ratio(2 * self.hits, self.hits + self.false_frames + self.spelled_frames)
+        return _ratio(2 * self.hits, self.hits + self.false_frames + self.true_frames)
 
     @property
     def false_share(self) -> float:
-        """The share of the frames that are not fingerspelling which were marked."""
+        """The share of the frames without the tier that were marked."""
         return _ratio(self.false_frames, self.other_frames)
 
     @property
     def frame_error(self) -> float:
-        return _ratio(self.false_frames + self.spelled_frames - self.hits, self.spelled_frames + self.other_frames)
+        return _ratio(self.false_frames + self.true_frames - self.hits, self.true_frames + self.other_frames)
 
     @property
     def span_f1(self) -> float:
@@ -66,18 +66,18 @@ class Figures:
         return _ratio(np.maximum.accumulate(precision[::-1])[::-1][matched].sum(), self.spans)
 
 
-def assess(model: Model, clips: Iterable[Clip]) -> Figures:
+def assess(model: Model, clips: Iterable[Clip], tier: str = FINGERSPELLING) -> Figures:
     """The model's figures on the labelled frames of these clips."""
     labelled = (clip for clip in clips if clip.targets.any())
-    return sum((compare(score_frames(model, clip.frames), clip.targets) for clip in labelled), Figures())
+    return sum((compare(segment(model, clip.frames, tier)[0], clip.targets) for clip in labelled), Figures())
 
 
 def compare(scores: Sequence[Score], targets: Array) -> Figures:
     """Unlabelled frames count neither way: overlaps leave them out, and a span that lies wholly in them is ignored."""
     labels, values = np.array([score.label for score in scores], bool), np.array([score.value for score in scores])
-    spelled, other = targets > 0, targets < 0
+    present, other = targets > 0, targets < 0
     known = np.concatenate([[0], np.cumsum(targets != 0)])
-    true = known[runs_of(spelled)]
+    true = known[runs_of(present)]
     spans = [(float(values[a:b].mean()), known[a], known[b]) for a, b in runs_of(labels) if known[b] > known[a]]
     taken: list[set[int]] = [set() for _ in OVERLAPS]
     found = []
@@ -85,9 +85,9 @@ def compare(scores: Sequence[Score], targets: Array) -> Figures:
         shared = np.maximum(np.minimum(true[:, 1], end) - np.maximum(true[:, 0], start), 0)
         overlaps = shared / (true[:, 1] - true[:, 0] + end - start - shared)
         found.append((confidence, tuple(_match(overlaps, *each) for each in zip(OVERLAPS, taken, strict=True))))
-    counts = (labels & spelled, labels & other, spelled, other)
-    hits, false_frames, spelled_frames, other_frames = (int(each.sum()) for each in counts)
-    return Figures(hits, false_frames, spelled_frames, other_frames, len(true), tuple(found))
+    counts = (labels & present, labels & other, present, other)
+    hits, false_frames, true_frames, other_frames = (int(each.sum()) for each in counts)
+    return Figures(hits, false_frames, true_frames, other_frames, len(true), tuple(found))
 
 
 def _match(overlaps: Array, least: float, taken: set[int]) -> bool:

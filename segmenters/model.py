@@ -1,118 +1,110 @@
-"""A fingerspelling model: weighted voters on named views. On disk it is arrays plus JSON in one `.npz` file."""
+"""A model: the tiers that signcam can suggest. On disk it is arrays plus JSON in one `.npz` file."""
 
-import io
+import hashlib
 import json
-import math
 import os
 import zipfile
 import zlib
-from dataclasses import asdict, dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from signcam.core.errors import SigncamError
-from signcam.core.values import Array
-from signcam.segmenters.tiers.smoothing import Smoothing
-from signcam.segmenters.tiers.voters import KINDS, Voter
-from signcam.segmenters.views import VIEWS, Features
-from signcam.segmenters.views.poses import CURVATURE
-from signcam.segmenters.views.ticks import Ticks
+from signcam.core.files import replacing
+from signcam.segmenters.tiers.storage import pack_tier, unpack_tier
+from signcam.segmenters.tiers.tier import Tier
+from signcam.segmenters.values import FINGERSPELLING
+from signcam.segmenters.views import VIEWS
 
 FORMAT = "signcam fingerspelling model"
-FORMAT_VERSION = 1
-SHIPPED = Path(__file__).with_name("fingerspelling.npz")
+FORMAT_VERSION = 2
+SHIPPED = (Path(__file__).with_name("fingerspelling.npz"),)
 MAX_BYTES = 200_000_000
-
-
-@dataclass(frozen=True)
-class Member:
-    """One view's classifier, its error on validation data, and its share of the vote."""
-
-    view: str
-    voter: Voter
-    error: float
-    weight: float
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """With `rated` a member's vote grows with its confidence; without, it is -1 or 1. `about` is free-form JSON."""
+    """A file holds only what was trained. Where it lacks a part, `complete` takes the shipped one."""
 
-    members: tuple[Member, ...]
-    rated: bool = True
-    smoothing: Smoothing = field(default_factory=Smoothing)
-    about: dict[str, Any] = field(default_factory=dict)
+    tiers: Mapping[str, Tier]
 
-    def votes(self, ticks: Ticks, at: Array) -> Array:
-        """The weighted vote on each of the ticks `at`, from -1 to 1. With no hand, or no useful view, it is -1."""
-        votes = np.full(len(at), -1.0)
-        present, voting = ticks.sides[at].nonzero()[0], [member for member in self.members if member.weight]
-        if len(present) and voting:
-            features = Features(ticks, at[present])
-            margins = np.array([member.voter.margins(VIEWS[member.view](features)) for member in voting])
-            weights = np.array([member.weight for member in voting])
-            votes[present] = np.tanh(weights @ margins / 2) if self.rated else weights @ np.sign(margins)
-        return votes
+    @classmethod
+    def of(cls, *tiers: Tier) -> "Model":
+        return cls({tier.name: tier for tier in tiers})
+
+    def __or__(self, other: "Model") -> "Model":
+        """Every part of both, and the other's where both have one."""
+        return replace(self, tiers={**self.tiers, **other.tiers})
+
+    def only(self, tier: str) -> "Model":
+        return replace(self, tiers={tier: self.tiers[tier]})
+
+    def complete(self) -> "Model":
+        return _shipped() | self
+
+    @cached_property
+    def digest(self) -> str:
+        """The same for models that suggest the same."""
+        digest = hashlib.sha256()
+        for name, array in self._arrays().items():
+            digest.update(name.encode() + np.asarray(array).tobytes())
+        return digest.hexdigest()
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the file whole or not at all."""
-        arrays: dict[str, Any] = {}
-        members = []
-        for number, member in enumerate(self.members):
-            kind = next((name for name, kind in KINDS.items() if isinstance(member.voter, kind)), None)
-            if kind is None:
-                raise SigncamError(
-                    f"The {member.view} view cannot be saved: use a linear model, a polynomial SVC or a one-layer MLP."
-                )
-            members.append({"view": member.view, "kind": kind, "error": member.error, "weight": member.weight})
-            arrays |= {f"{number}.{name}": array for name, array in vars(member.voter).items()}
-        header = {"format": FORMAT, "version": FORMAT_VERSION, "members": members, "rated": self.rated}
-        header |= {"smoothing": asdict(self.smoothing), "about": self.about}
-        content = io.BytesIO()
-        np.savez_compressed(content, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
-        scratch = Path(f"{path}.{os.getpid()}.part")
-        try:
-            with scratch.open("wb") as file:
-                file.write(content.getvalue())
-                os.fsync(file.fileno())
-            scratch.replace(path)
-        finally:
-            scratch.unlink(missing_ok=True)
+        arrays = self._arrays()
+        with replacing(Path(path)) as part, part.open("wb") as file:
+            np.savez_compressed(file, **arrays)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str] | None = None) -> "Model":
         """The model in that file, or the shipped one."""
-        path = Path(path or SHIPPED)
-        if not path.is_file():
+        if not path:
+            return _shipped()
+        if not Path(path).is_file():
             raise SigncamError(f"There is no model file at {path}.")
         try:
-            with path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
+            with Path(path).open("rb") as file, np.load(file, allow_pickle=False) as archive:
                 if sum(entry.file_size for entry in archive.zip.infolist()) > MAX_BYTES:
                     raise SigncamError(f"{path} unpacks to more than {MAX_BYTES // 10**6} MB, too much for a model.")
-                header = json.loads(archive["header"].tobytes())
-                if header["format"] != FORMAT:
-                    raise ValueError
-                if header["version"] > FORMAT_VERSION or any(entry["view"] not in VIEWS for entry in header["members"]):
-                    raise SigncamError(f"{path} was made by a newer signcam; upgrade signcam to use it.")
-                members = tuple(_member(entry, number, archive) for number, entry in enumerate(header["members"]))
-            model = cls(members, bool(header["rated"]), Smoothing(**header["smoothing"]), dict(header["about"]))
-            model._check()
+                header = _current(json.loads(archive["header"].tobytes()), path)
+                return cls.of(*(unpack_tier(entry, archive) for entry in header["tiers"]))
         except SigncamError:
             raise
         except _DAMAGE:
             raise SigncamError(f"{path} is damaged or is not a signcam model; `signcam train` makes one.") from None
-        return model
 
-    def _check(self) -> None:
-        """Try the model once, so that arrays of the wrong shape fail now and not in the middle of a video."""
-        ticks, at = Ticks(np.ones((3, CURVATURE.stop), np.float32), np.ones(3)), np.arange(2)
-        features = Features(ticks, at)
-        shapes = {member.voter.margins(VIEWS[member.view](features)).shape for member in self.members}
-        settings = [*asdict(self.smoothing).values(), *(member.weight for member in self.members)]
-        if shapes != {at.shape} or not all(0 <= each < math.inf for each in settings):
-            raise ValueError
+    def _arrays(self) -> dict[str, Any]:
+        packed = [pack_tier(tier, f"{number}.") for number, tier in enumerate(self.tiers.values())]
+        header = {"format": FORMAT, "version": FORMAT_VERSION, "tiers": [entry for entry, _ in packed]}
+        arrays = {name: array for _, arrays in packed for name, array in arrays.items()}
+        return {"header": np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays}
+
+
+@cache
+def _shipped() -> Model:
+    model = Model({})
+    for path in SHIPPED:
+        model |= Model.load(path)
+    return model
+
+
+def _current(header: dict[str, Any], path: object) -> dict[str, Any]:
+    """The header in today's format. Version 1 held the fingerspelling tier alone."""
+    if header["format"] != FORMAT:
+        raise ValueError
+    if header["version"] == 1:
+        tier = {**header, "name": FINGERSPELLING, "needs": "hand", "augmentation": "spelling", "prefix": ""}
+        header = {"version": FORMAT_VERSION, "tiers": [tier]}
+    if header["version"] > FORMAT_VERSION or any(
+        member["view"] not in VIEWS for tier in header["tiers"] for member in tier["members"]
+    ):
+        raise SigncamError(f"{path} was made by a newer signcam; upgrade signcam to use it.")
+    return header
 
 
 _DAMAGE = (
@@ -128,11 +120,3 @@ _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
 )
-
-
-def _member(entry: dict[str, Any], number: int, archive: Any) -> Member:
-    kind = KINDS[entry["kind"]]
-    arrays = {name: archive[f"{number}.{name}"].astype(np.float32) for name in kind.__dataclass_fields__}
-    if not all(np.isfinite(array).all() for array in arrays.values()) or not arrays["spread"].all():
-        raise ValueError
-    return Member(entry["view"], kind(**arrays), float(entry["error"]), float(entry["weight"]))

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
 
 from signcam.core.values import Array
-from signcam.segmenters.tiers.spans import runs_of
+from signcam.segmenters.tiers.spans import LONGEST_FRAME_S, runs_of
 
 Item = TypeVar("Item")
 
@@ -31,8 +32,8 @@ class SurestFrames:
 class WholeSpans:
     """A confident frame vouches for the doubtful ones beside it, and those are the ones that teach something.
 
-    A run of values above `edge` is fingerspelling if it reaches `peak` and lasts `shortest_s`. It stays unlabelled if
-    it only passes zero. Everything else is negative.
+    A run of values above `edge` is positive if it reaches `peak` and lasts `shortest_s`. It stays unlabelled if
+    it only passes zero. Everything else is negative. No run crosses a gap in the times.
     """
 
     peak: float = 0.4
@@ -41,9 +42,11 @@ class WholeSpans:
 
     def choose(self, values: Array, times: Array) -> Array:
         targets = np.full(len(values), -1, np.int8)
-        for start, stop in runs_of(values > self.edge):
-            if (highest := values[start:stop].max()) > 0:
-                targets[start:stop] = highest > self.peak and times[stop - 1] - times[start] >= self.shortest_s
+        breaks = np.flatnonzero(np.diff(times) > LONGEST_FRAME_S) + 1
+        for first, last in pairwise([0, *breaks, len(values)]):
+            for start, stop in first + runs_of(values[first:last] > self.edge):
+                if (highest := values[start:stop].max()) > 0:
+                    targets[start:stop] = highest > self.peak and times[stop - 1] - times[start] >= self.shortest_s
         return targets
 
 

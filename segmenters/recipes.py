@@ -10,23 +10,24 @@ from sklearn.svm import SVC
 from signcam.core.values import Array
 from signcam.segmenters.pseudo_labels import SelfTraining, WholeSpans
 from signcam.segmenters.tiers.smoothing import Smoothing
+from signcam.segmenters.tiers.tier import Tier
+from signcam.segmenters.values import FINGERSPELLING
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """`estimators` gives each view its scikit-learn classifier, which is fitted on at most `max_examples` rows,
-    `spelled_share` of them fingerspelling. They come from `draws` varied pieces of footage, or with 0 draws from the
-    labelled frames as they are. With `refit`, the validation labels are learned too once they have set the weights.
-    If they hold fewer than `least_validation_spans`, the weights are set on all the labels.
+    """How to train a `tier`. `estimators` gives each view its scikit-learn classifier, which is fitted on at most
+    `max_examples` rows, `positive_share` of them of the tier. They come from `draws` varied pieces of footage, or with
+    0 draws from the labelled frames as they are. With `refit`, the validation labels are learned too once they have set
+    the weights. If they hold fewer than `least_validation_spans`, the weights are set on all the labels.
     """
 
     name: str
+    tier: Tier
     estimators: Mapping[str, Any]
-    rated: bool
-    smoothing: Smoothing
     self_training: SelfTraining
     draws: int
-    spelled_share: float
+    positive_share: float
     max_examples: int
     refit: bool
     least_validation_spans: int = 0
@@ -44,35 +45,43 @@ class SettlingNetwork(MLPClassifier):
         return self.set_params(**settings)
 
 
-def network(units: int) -> SettlingNetwork:
+def network(units: int, passes: int = 3) -> SettlingNetwork:
     """Small, held back hard and stopped early, because a few signers are easily learned by heart."""
-    return SettlingNetwork((units,), alpha=1.5, max_iter=3, batch_size=512, learning_rate_init=0.004, random_state=0)
+    return SettlingNetwork(
+        (units,), alpha=1.5, max_iter=passes, batch_size=512, learning_rate_init=0.004, random_state=0
+    )
 
 
 LANDMARK_VIEWS = dict.fromkeys(("handshape", "movement", "placement", "signing"), network(32))
 CLASSIC = Recipe(
     "classic",
+    Tier(FINGERSPELLING, "hand", "spelling", Smoothing(sigma_ticks=2.0, margin=0.0, hold_ticks=0), rated=False),
     dict.fromkeys(("curvature", "curvature_change"), SVC(kernel="poly", degree=3, coef0=1)),
-    rated=False,
-    smoothing=Smoothing(sigma_ticks=2.0, margin=0.0, hold_ticks=0),
     self_training=SelfTraining(),
     draws=0,
-    spelled_share=0.5,
+    positive_share=0.5,
     max_examples=1000,
     refit=False,
 )
 DEFAULT = Recipe(
     "default",
+    Tier(FINGERSPELLING, "hand", "spelling", Smoothing(margin=0.3)),
     dict.fromkeys(("curvature", "curvature_change"), network(8)) | LANDMARK_VIEWS,
-    rated=True,
-    smoothing=Smoothing(margin=0.3),
     self_training=SelfTraining(WholeSpans(), rounds=3),
     draws=1600,
-    spelled_share=0.35,
+    positive_share=0.35,
     max_examples=80_000,
     refit=True,
     least_validation_spans=3,
 )
-# For the views that adapting adds. One retraining adapts several times, to test itself, so this is lighter.
-PERSONAL = replace(DEFAULT, estimators=LANDMARK_VIEWS, self_training=SelfTraining(WholeSpans(), rounds=2), draws=800)
 RECIPES = {recipe.name: recipe for recipe in (DEFAULT, CLASSIC)}
+
+# What learns from a user's labels. One retraining adapts several times, to test itself, so these are lighter.
+_LIGHT = replace(DEFAULT, estimators=LANDMARK_VIEWS, self_training=SelfTraining(WholeSpans(), rounds=2), draws=800)
+PERSONAL = {FINGERSPELLING: _LIGHT}
+
+
+def personal(tier: str) -> Recipe:
+    """For a tier that signcam ships, or for one of the user's own, which may be about the hands or the head."""
+    estimators = dict.fromkeys((*LANDMARK_VIEWS, "posture"), network(32, passes=12))
+    return PERSONAL.get(tier) or replace(_LIGHT, tier=Tier(tier), estimators=estimators, draws=400, positive_share=0.5)

@@ -1,116 +1,149 @@
-"""Scores for a stream of observations: a provisional one at once, and a settled one within half a second."""
+"""One person's scores and spans on every tier, from frames that come one at a time or thousands at once."""
 
 from collections import deque
-from copy import copy
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from signcam.core.values import Array
-from signcam.segmenters.frames import Framer
+from signcam.segmenters.frames import Framer, Need
 from signcam.segmenters.model import Model
-from signcam.segmenters.tiers.smoothing import SUPPORT_TICKS, Latch
-from signcam.segmenters.values import Observation, Score
-from signcam.segmenters.views import AHEAD_TICKS, BEHIND_TICKS
-from signcam.segmenters.views.poses import CURVATURE, to_poses
+from signcam.segmenters.tiers.spans import SpanFinder
+from signcam.segmenters.tiers.verdicts import DELAY_TICKS, Verdicts
+from signcam.segmenters.values import FINGERSPELLING, Observation, Score, Scores, Span
+from signcam.segmenters.views import BEHIND_TICKS
+from signcam.segmenters.views.poses import COLUMNS, to_poses
 from signcam.segmenters.views.ticks import Ticks, advance, nearest_tick, resample, ticks_until
 
-# A tick's label depends on this many later ticks: 0.4 s.
-DELAY_TICKS = AHEAD_TICKS + SUPPORT_TICKS
 PROVISIONAL_LAG_FRAMES = 2
+PIECE_FRAMES = 2048  # scored in one go, so that hours of footage take little memory
+HANDS = {1: "right", -1: "left", 0: ""}
 
 
-@dataclass
+@dataclass(slots=True)
 class _Waiting:
     time: float
     tick: int
     side: int
-    counts: bool  # a frame in a dropout counts only once the hand has come back
+    hand: bool  # in a dropout, true only once the hand has come back
+    head: bool
+
+    def shows(self, need: Need) -> bool:
+        return self.hand if need == "hand" else self.head or (need == "person" and self.side != 0)
 
 
 class Segmenter:
-    """Follows one video. `model` may be replaced between frames.
+    """Follows one person through one video. `model` and `words`, those to expect, may be replaced between frames.
 
-    `provisional` is for the frame two behind the latest: the score it would get if the video ended now.
+    A frame's scores settle within half a second, and do not depend on how many frames come in one call.
     """
 
-    def __init__(self, model: Model) -> None:
-        self.model = model
-        self.provisional = Score(0.0, -1.0, -1.0, False)
+    def __init__(self, model: Model, words: Sequence[str] = (), person: int = 1) -> None:
+        self.model, self.words, self._person = model, words, person
         self._framer = Framer()
         self._last: tuple[float, float, Array, Array] | None = None  # the latest frame's time, clock, pose and side
         self._waiting: deque[_Waiting] = deque()
-        self._recent: deque[Score] = deque(maxlen=PROVISIONAL_LAG_FRAMES + 1)
-        self._latch = Latch()
-        # The arrays hold the latest ticks, up to tick number `_count`. The first `_settled` ticks are final.
-        self._count = self._settled = 0
-        self._ticks = Ticks(np.zeros((0, CURVATURE.stop), np.float32), np.zeros(0, np.int8))
-        self._votes, self._values, self._labels = np.zeros(0), np.zeros(0), np.zeros(0, bool)
+        self._recent: deque[Scores] = deque(maxlen=PROVISIONAL_LAG_FRAMES + 1)
+        self._ticks = Ticks(np.zeros((0, COLUMNS), np.float32), np.zeros(0, np.int8))  # the latest of `_count`
+        self._count = 0
+        self._verdicts: dict[str, Verdicts] = {}
+        self._finders: dict[str, SpanFinder] = {}
+        self._ended: list[Span] = []
 
-    def update(self, observation: Observation) -> list[Score]:
-        """Take the next frame, and return the scores of the earlier frames that have just settled, in order."""
-        frame = self._framer.update(observation)
-        pose, side, clock = to_poses(frame), frame["side"], 0.0
-        if self._last is None:
-            self._extend(Ticks(pose, side))
-        else:
-            last_time, last_clock, last_pose, last_side = self._last
-            clock = last_clock + float(advance(observation.time - last_time))
-            if len(due := np.arange(self._count, ticks_until(clock))):
-                poses, sides = np.concatenate([last_pose, pose]), np.concatenate([last_side, side])
-                self._extend(resample(np.array([last_clock, clock]), poses, sides, due))
-        self._last = observation.time, clock, pose, side
-        self._wait(_Waiting(observation.time, int(nearest_tick(clock)), int(side[0]), bool(frame["seen"][0])))
-
-        settled = []
-        while self._waiting[0].tick < self._settled:
-            settled.append(self._score(self._waiting.popleft()))
-        self._recent.extend(settled)
+    @property
+    def provisional(self) -> Scores:
+        """For the frame two behind the latest: the scores that it would get if the video ended now."""
         behind = len(self._waiting) - 1 - PROVISIONAL_LAG_FRAMES
         if behind >= 0 or not self._recent:
-            self.provisional = self._score(self._waiting[max(behind, 0)])
-        else:
-            self.provisional = self._recent[max(behind, -len(self._recent))]
+            return self._scores(self._waiting[max(behind, 0)])
+        return self._recent[max(behind, -len(self._recent))]
+
+    @property
+    def under_way(self) -> list[Span]:
+        """The spans that have begun and not yet ended, with the letters read so far."""
+        return [span for finder in self._finders.values() if (span := finder.under_way)]
+
+    def take_spans(self) -> list[Span]:
+        """The spans that have ended since the last call."""
+        ended, self._ended = self._ended, []
+        return ended
+
+    def update(self, *observations: Observation) -> list[Scores]:
+        """Take the next frames, and return the scores of the earlier frames that have just settled, in order."""
+        return self.extend(self._framer.update(*observations))
+
+    def extend(self, frames: Array) -> list[Scores]:
+        """The same, for `FRAME` records."""
+        settled = []
+        for first in range(0, len(frames), PIECE_FRAMES):
+            self._add(frames[first : first + PIECE_FRAMES])
+            while self._waiting[0].tick < self._count - DELAY_TICKS:
+                settled.append(self._settle())
         return settled
 
-    def finish(self) -> list[Score]:
-        """Settle the remaining frames, at the end of the video."""
-        scores = [self._score(frame) for frame in self._waiting]
-        self._waiting.clear()
+    def finish(self) -> list[Scores]:
+        """Settle the remaining frames and end the spans, at the end of the video."""
+        settled = [self._settle() for _ in range(len(self._waiting))]
+        self._ended += filter(None, (finder.finish() for finder in self._finders.values()))
+        return settled
+
+    def _add(self, frames: Array) -> None:
+        times, poses, sides = frames["time"], to_poses(frames), frames["side"]
+        if self._last is None:
+            clock = np.concatenate([[0.0], np.cumsum(advance(np.diff(times)))])
+        else:
+            last_time, last_clock, last_pose, last_side = self._last
+            clock = np.cumsum(np.concatenate([[last_clock], advance(times - np.append(last_time, times[:-1]))]))
+            poses, sides = np.concatenate([last_pose, poses]), np.concatenate([last_side, sides])
+        self._last = times[-1], clock[-1], poses[-1:], sides[-1:]
+        if len(due := np.arange(self._count, ticks_until(clock[-1]))):
+            self._judge(resample(clock, poses, sides, due))
+        columns = times, nearest_tick(clock[-len(frames) :]), frames["side"], frames["seen"], frames["head"]
+        for frame in map(_Waiting, *(column.tolist() for column in columns)):
+            for earlier in reversed(self._waiting) if frame.hand else ():
+                if earlier.hand or not earlier.side:
+                    break
+                earlier.hand = True
+            self._waiting.append(frame)
+
+    def _judge(self, new: Ticks) -> None:
+        kept, old = slice(-(BEHIND_TICKS + DELAY_TICKS), None), self._ticks
+        self._ticks = Ticks(np.concatenate([old.poses[kept], new.poses]), np.concatenate([old.sides[kept], new.sides]))
+        self._count += len(new)
+        self._verdicts = {name: self._verdicts.get(name) or Verdicts() for name in self.model.tiers}
+        for name, verdicts in self._verdicts.items():
+            verdicts.extend(self.model.tiers[name], self._ticks, len(new))
+
+    def _settle(self) -> Scores:
+        frame = self._waiting.popleft()
+        scores = self._scores(frame)
+        for name in self._finders.keys() - scores.keys():  # the model was replaced by one without this tier
+            self._ended += filter(None, [self._finders.pop(name).finish()])
+        for name, score in scores.items():
+            if name not in self._finders:
+                self._finders[name] = SpanFinder(name, self._person)
+            hand = HANDS[frame.side] if self.model.tiers[name].needs == "hand" else ""
+            if span := self._finders[name].update(score, hand):
+                self._ended.append(span)
+        self._recent.append(scores)
         return scores
 
-    def _wait(self, frame: _Waiting) -> None:
-        if frame.counts:
-            for earlier in reversed(self._waiting):
-                if earlier.counts or not earlier.side:
-                    break
-                earlier.counts = True
-        self._waiting.append(frame)
+    def _scores(self, frame: _Waiting) -> Scores:
+        at, scores = min(frame.tick - self._count, -1), {}
+        for name, tier in self.model.tiers.items():
+            if frame.shows(tier.needs) and (verdicts := self._verdicts.get(name)):
+                raw, value, label = verdicts.votes.item(at), verdicts.values.item(at), verdicts.labels.item(at)
+                scores[name] = Score(frame.time, raw, value, label)
+            else:
+                scores[name] = Score(frame.time, -1.0, -1.0, False)
+        return scores
 
-    def _extend(self, new: Ticks) -> None:
-        """Add ticks, and work out again every vote, value and label that they can change."""
-        kept = slice(-(BEHIND_TICKS + DELAY_TICKS), None)
-        old = self._ticks
-        ticks = Ticks(np.concatenate([old.poses[kept], new.poses]), np.concatenate([old.sides[kept], new.sides]))
-        self._ticks, self._count = ticks, self._count + len(new)
-        self._votes, self._values, self._labels = (
-            np.concatenate([each[kept], np.zeros(len(new), each.dtype)])
-            for each in (self._votes, self._values, self._labels)
-        )
-        at = np.arange(max(len(ticks) - len(new) - AHEAD_TICKS, 0), len(ticks))
-        self._votes[at] = self.model.votes(ticks, at)
 
-        smoothing = self.model.smoothing
-        at = np.arange(len(ticks) - (self._count - self._settled), len(ticks))
-        values, coming = smoothing.apply(self._votes, ticks, at)
-        sides, final = ticks.sides[at], max(len(at) - DELAY_TICKS, 0)
-        labels = self._latch.run(smoothing, values[:final], coming[:final], sides[:final])
-        labels += copy(self._latch).run(smoothing, values[final:], coming[final:], sides[final:])
-        self._values[at], self._labels[at] = values, labels
-        self._settled += final
-
-    def _score(self, frame: _Waiting) -> Score:
-        if not frame.counts:
-            return Score(frame.time, -1.0, -1.0, False)
-        at = min(frame.tick - self._count, -1)
-        return Score(frame.time, float(self._votes[at]), float(self._values[at]), bool(self._labels[at]))
+def segment(
+    model: Model, frames: Array, tier: str = FINGERSPELLING, words: Sequence[str] = ()
+) -> tuple[list[Score], list[Span]]:
+    """One tier of a whole clip: the settled score of each `FRAME` record, and the spans."""
+    segmenter = Segmenter(model.only(tier), words)
+    scores = [scores[tier] for scores in [*segmenter.extend(frames), *segmenter.finish()]]
+    return scores, segmenter.take_spans()

@@ -30,7 +30,7 @@ class Entry:
 
     @property
     def labelled(self) -> bool:
-        return any(stretch.spelling is not None for stretch in self.stretches)
+        return any(stretch.present is not None for stretch in self.stretches)
 
 
 def read_corpus(path: Path) -> list[Entry]:
@@ -69,12 +69,12 @@ def read_corpus(path: Path) -> list[Entry]:
 def _check_overlaps(entry: Entry, index: Path) -> None:
     reach = {True: 0.0, False: 0.0}
     for stretch in sorted(entry.stretches, key=lambda stretch: stretch.start):
-        if stretch.spelling is not None:
-            if stretch.start < reach[not stretch.spelling] - OVERLAP_S:
+        if stretch.present is not None:
+            if stretch.start < reach[not stretch.present] - OVERLAP_S:
                 raise SigncamError(
                     f"{entry.name} is labelled in {index} as both fingerspelling and not at {stretch.start:g} s."
                 )
-            reach[stretch.spelling] = max(reach[stretch.spelling], stretch.end)
+            reach[stretch.present] = max(reach[stretch.present], stretch.end)
 
 
 def _rows(index: Path) -> Iterator[tuple[str, dict[str, str]]]:

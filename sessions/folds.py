@@ -26,7 +26,7 @@ def deal(labelled: dict[str, Sequence[Stretch]]) -> list[Fold]:
         kinds: dict[Window, bool] = {}
         for part in inside(stretches, windows):
             window = windows[bisect_right(starts, part.start) - 1]
-            kinds[window] = bool(kinds.get(window) or part.spelling)
+            kinds[window] = bool(kinds.get(window) or part.present)
         for window, spelling in sorted(kinds.items()):
             (spelled if spelling else others).append((name, window))
     folds: list[Fold] = [{} for _ in spelled[:FOLDS]]
@@ -39,7 +39,7 @@ def inside(stretches: Sequence[Stretch], windows: Sequence[Window]) -> tuple[Str
     """The parts of the stretches that lie in these windows, which are in order and apart."""
     starts, ends = [start for start, _ in windows], [end for _, end in windows]
     return tuple(
-        Stretch(max(stretch.start, start), min(stretch.end, end), stretch.spelling)
+        Stretch(max(stretch.start, start), min(stretch.end, end), stretch.present)
         for stretch in stretches
         for start, end in windows[bisect_right(ends, stretch.start) : bisect_left(starts, stretch.end)]
     )
@@ -53,7 +53,7 @@ def _windows(stretches: Sequence[Stretch]) -> list[Window]:
     """Cuts the session midway between spelled spans, and more often through long pauses."""
     end = max((stretch.end for stretch in stretches), default=0)
     cuts = [0.0]
-    for start, stop in gaps([Label(s.start, s.end) for s in stretches if s.spelling], end):
+    for start, stop in gaps([Label(s.start, s.end) for s in stretches if s.present], end):
         between = start > 0 and stop < end and stop - start >= APART_SECONDS
         count = max(int(between), int((stop - start) / LONGEST_SECONDS))
         cuts += [start + (stop - start) * (number + 0.5) / count for number in range(count)]

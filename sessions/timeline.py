@@ -16,7 +16,7 @@ from signcam.core.files import replacing
 from signcam.core.values import Array
 from signcam.media.decoding import open_video
 from signcam.segmenters.clips import ROUNDING_S
-from signcam.segmenters.tiers.spans import find_spans
+from signcam.segmenters.tiers.spans import SpanFinder
 from signcam.segmenters.values import Score, Span
 
 HOLD_SECONDS = 0.25  # a frame that live analysis skipped shows the result before it, up to this age
@@ -96,7 +96,9 @@ class Timeline:
         """The spans that the model calls fingerspelling, in whole milliseconds."""
         near = np.convolve(self.spelling, [True] * 3)[1:-1]  # the other frames cannot move an edge
         columns = self.times[near].tolist(), self.scores[near].tolist(), self.spelling[near].tolist()
-        spans = find_spans(Score(time, score, score, label) for time, score, label in zip(*columns, strict=True))
+        finder = SpanFinder("fingerspelling", 1)
+        found = [finder.update(Score(time, score, score, label)) for time, score, label in zip(*columns, strict=True)]
+        spans = list(filter(None, [*found, finder.finish()]))
         if self.spelling[-1]:
             spans[-1] = replace(spans[-1], end=float(self.edges[-1]))
         return [Span(round(span.start, 3), round(span.end, 3), round(span.confidence, 3)) for span in spans]

@@ -5,8 +5,10 @@ from functools import cache
 
 from signcam.analysis.analyzer import Observer
 from signcam.segmenters.clips import Clip, Stretch
+from signcam.segmenters.frames import to_frames
 from signcam.segmenters.recipes import DEFAULT
-from signcam.segmenters.segmenter import Segmenter
+from signcam.segmenters.segmenter import Segmenter, segment
+from signcam.segmenters.values import FINGERSPELLING
 from signcam.stream.sources.demo import DEMO_SECONDS, DEMO_SPANS, demo_picture
 
 LABELS = (Stretch(0, DEMO_SECONDS, False), *(Stretch(start, end, True) for start, end in DEMO_SPANS))
@@ -30,4 +32,15 @@ def demo_clip():
 
 def settled(model, observations):
     segmenter = Segmenter(model)
-    return [score for observation in observations for score in segmenter.update(observation)] + segmenter.finish()
+    scores = [scores for observation in observations for scores in segmenter.update(observation)] + segmenter.finish()
+    return [each[FINGERSPELLING] for each in scores]
+
+
+def spans_in(model, observations):
+    return segment(model, to_frames(observations))[1]
+
+
+def silent(model):
+    """A model that marks no fingerspelling."""
+    tier = model.tiers[FINGERSPELLING]
+    return model | model.of(replace(tier, members=tuple(replace(member, weight=0.0) for member in tier.members)))

@@ -54,8 +54,9 @@ def command(
         raise click.ClickException(f"{out} exists; add --force to replace it.")
 
     from signcam.segmenters.model import Model
-    from signcam.segmenters.recipes import RECIPES
+    from signcam.segmenters.recipes import RECIPES, personal
     from signcam.segmenters.training import adaptation, train
+    from signcam.segmenters.values import FINGERSPELLING
     from signcam.sessions.corpus import read_corpus
     from signcam.stream.offline.corpora import assess_signers, select
     from signcam.stream.offline.reports import signer_table, view_table
@@ -70,7 +71,11 @@ def command(
         def progress(done: float) -> None:
             bar.update(task, completed=done)
 
-        model = adaptation.adapt(start, clips, progress) if start else train(clips, RECIPES[recipe], progress)
+        if start:
+            method = personal(FINGERSPELLING) if recipe == "default" else RECIPES[recipe]
+            model = adaptation.adapt(start, clips, method, progress).only(FINGERSPELLING)
+        else:
+            model = train(clips, RECIPES[recipe], progress)
     model.save(out)
     click.echo(view_table(model))
     click.echo("\nOn the labels it learned from (`signcam evaluate spelling --unseen` tests on new signers):")

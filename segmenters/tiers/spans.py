@@ -1,7 +1,5 @@
 """From settled scores to spans."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from signcam.core.values import Array
@@ -11,33 +9,43 @@ from signcam.segmenters.values import Score, Span
 LONGEST_FRAME_S = 0.3
 
 
-def find_spans(scores: Iterable[Score]) -> list[Span]:
-    """Each run of labelled frames, from the start of its first frame to the end of its last, in one pass.
+class SpanFinder:
+    """Each run of labelled frames, from the start of its first frame to the end of its last.
 
     Confidence is the run's mean score, moved from -1..1 to 0..1.
     """
-    spans: list[Span] = []
-    start, total, count = 0.0, 0.0, 0
-    previous, frame_s = None, 0.0
 
-    def close(end: float) -> None:
-        spans.append(Span(start, end, (1 + total / count) / 2))
+    def __init__(self, tier: str, person: int) -> None:
+        self._tier, self._person = tier, person
+        self._start, self._hand, self._total, self._count = 0.0, "", 0.0, 0
+        self._time, self._frame_s = -np.inf, 0.0
 
-    for score in scores:
-        if previous is not None:
-            paused = score.time - previous > LONGEST_FRAME_S
-            if count and (paused or not score.label):
-                close(previous + frame_s if paused else score.time)
-                total, count = 0.0, 0
-            if not paused and score.time > previous:
-                frame_s = score.time - previous
+    @property
+    def under_way(self) -> Span | None:
+        return self._span(self._time + self._frame_s) if self._count else None
+
+    def update(self, score: Score, hand: str = "") -> Span | None:
+        """The span that ended before this frame, if one did."""
+        step_s, ended = score.time - self._time, None
+        if step_s > LONGEST_FRAME_S:
+            ended = self.finish()
+        elif self._count and not score.label:
+            ended, self._count = self._span(score.time), 0
+        if 0 < step_s <= LONGEST_FRAME_S:
+            self._frame_s = step_s
         if score.label:
-            start = start if count else score.time
-            total, count = total + score.value, count + 1
-        previous = score.time
-    if count and previous is not None:
-        close(previous + frame_s)
-    return spans
+            if not self._count:
+                self._start, self._hand, self._total = score.time, hand, 0.0
+            self._total, self._count = self._total + score.value, self._count + 1
+        self._time = score.time
+        return ended
+
+    def finish(self) -> Span | None:
+        ended, self._count = self.under_way, 0
+        return ended
+
+    def _span(self, end: float) -> Span:
+        return Span(self._start, end, (1 + self._total / self._count) / 2, self._tier, self._person, self._hand)
 
 
 def runs_of(flags: Array) -> Array:

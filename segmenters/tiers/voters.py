@@ -10,7 +10,7 @@ from signcam.core.values import Array
 
 class Voter(Protocol):
     def margins(self, rows: Array) -> Array:
-        """For each row a number that is positive for fingerspelling, and larger the surer: log-odds, or the like."""
+        """For each row a number that is positive where the tier occurs, and larger the surer: log-odds, or the like."""
 
 
 @dataclass(frozen=True, eq=False)

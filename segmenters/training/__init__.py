@@ -13,6 +13,7 @@ from signcam.core.errors import SigncamError
 from signcam.segmenters.clips import Clip
 from signcam.segmenters.model import Model
 from signcam.segmenters.recipes import DEFAULT, Recipe
+from signcam.segmenters.tiers.tier import Tier
 from signcam.segmenters.training.augment import Take
 from signcam.segmenters.training.ensemble import fit_members, fit_voter
 from signcam.segmenters.training.examples import Examples, drawn_examples, plain_examples
@@ -26,26 +27,24 @@ LATER_DRAWS_SHARE = 0.5
 
 
 class Learner:
-    """A training set that grows, and the model that it gives."""
+    """A training set that grows, and the tier that it gives."""
 
     def __init__(self, recipe: Recipe, validation: Sequence[Take]) -> None:
         self.recipe = recipe
         self._rng = np.random.default_rng(recipe.seed)
-        self._validation = plain_examples(validation, recipe.estimators)
+        self._validation = plain_examples(validation, recipe)
         self._examples, self._first_frames = Examples.joined([]), 0
 
-    def learn(self, takes: Sequence[Take]) -> Model:
+    def learn(self, takes: Sequence[Take]) -> Tier:
         """Add these frames, retrain, and weigh the views again."""
         members = fit_members(self.recipe.estimators, self._add(takes), self._validation)
-        return Model(members, self.recipe.rated, self.recipe.smoothing)
+        return replace(self.recipe.tier, members=members)
 
-    def refit(self, model: Model, takes: Sequence[Take]) -> Model:
+    def refit(self, tier: Tier, takes: Sequence[Take]) -> Tier:
         """Add the validation frames, and retrain. Nothing is then left to weigh the views on, so the weights stay."""
         examples, estimators = self._add(takes), self.recipe.estimators
-        voters = (
-            fit_voter(estimators[each.view], examples.rows[each.view], examples.targets) for each in model.members
-        )
-        return replace(model, members=tuple(replace(member, voter=next(voters)) for member in model.members))
+        voters = (fit_voter(estimators[each.view], examples.rows[each.view], examples.targets) for each in tier.members)
+        return replace(tier, members=tuple(replace(member, voter=next(voters)) for member in tier.members))
 
     def _add(self, takes: Sequence[Take]) -> Examples:
         recipe, rng = self.recipe, self._rng
@@ -53,29 +52,29 @@ class Learner:
             frames = sum(int(np.count_nonzero(take.targets)) for take in takes)
             self._first_frames = self._first_frames or frames
             share = min(frames / self._first_frames, 1 if not len(self._examples) else LATER_DRAWS_SHARE)
-            new = drawn_examples(takes, recipe.estimators, round(recipe.draws * share), rng)
+            new = drawn_examples(takes, recipe, round(recipe.draws * share), rng)
         else:
-            new = plain_examples(takes, recipe.estimators)
+            new = plain_examples(takes, recipe)
         self._examples = Examples.joined([self._examples, new])
-        return self._examples.sample(recipe.spelled_share, recipe.max_examples, rng)
+        return self._examples.sample(recipe.positive_share, recipe.max_examples, rng)
 
 
 def train(clips: Sequence[Clip], recipe: Recipe = DEFAULT, progress: Progress = lambda _: None) -> Model:
     """Learn from the clips' labels, and self-train on the rest. `progress` runs from 0 to 1."""
-    labelled = labelled_takes(clips, least_spans=2)  # one to train on, one to validate on
-    unlabelled = unlabelled_takes(clips)
+    labelled = labelled_takes(clips, recipe.tier, least_spans=2)  # one to train on, one to validate on
+    unlabelled = unlabelled_takes(clips, recipe.tier)
     training, validation = split(labelled)
     # A good view can miss one or two odd spans, and would lose its whole vote. Then every label helps to judge.
     judged_on = validation if count_spans(validation) >= recipe.least_validation_spans else labelled
     learner, rounds = Learner(recipe, judged_on), len(recipe.self_training.groups(unlabelled))
-    model = learner.learn(training)
-    if not any(member.weight for member in model.members):
-        raise SigncamError("No view beats chance on these labels; check them, or label more fingerspelling.")
+    tier = learner.learn(training)
+    if not any(member.weight for member in tier.members):
+        raise SigncamError("No view beats chance on these labels; check them, or label more spans.")
     progress(1 / (rounds + 2))
-    for done, better in enumerate(self_train(model, unlabelled, learner.learn, recipe.self_training), 2):
-        model = better
+    for done, better in enumerate(self_train(tier, unlabelled, learner.learn, recipe.self_training), 2):
+        tier = better
         progress(done / (rounds + 2))
     if recipe.refit:
-        model = learner.refit(model, validation)
+        tier = learner.refit(tier, validation)
     progress(1.0)
-    return replace(model, about={"recipe": recipe.name, **describe(clips)})
+    return Model.of(replace(tier, about={"recipe": recipe.name, **describe(clips)}))

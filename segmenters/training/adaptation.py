@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from signcam.segmenters.clips import Clip
 from signcam.segmenters.model import Model
-from signcam.segmenters.recipes import PERSONAL, Recipe
+from signcam.segmenters.recipes import Recipe
+from signcam.segmenters.tiers.tier import Tier
 from signcam.segmenters.training import Learner, Progress
 from signcam.segmenters.training.augment import Take
 from signcam.segmenters.training.self_training import self_train
@@ -16,29 +17,32 @@ PERSONAL_SHARE = 0.8
 HALFWAY_SPANS = 2
 
 
-def adapt(model: Model, clips: Sequence[Clip], progress: Progress = lambda _: None, recipe: Recipe = PERSONAL) -> Model:
-    """A model in which the given one votes beside new views, learned from these labels and self-trained on the rest.
+def adapt(model: Model, clips: Sequence[Clip], recipe: Recipe, progress: Progress = lambda _: None) -> Model:
+    """The model, with new views on the recipe's tier: learned from these labels, and self-trained on the rest.
 
-    Nothing that the given model knows is overwritten, and its corpus is not needed. Labels are too precious here to
-    keep any for validation, so the new views are weighed on the labels that they learn.
+    Where the model knows the tier, its views vote beside the new ones, so nothing that it knows is overwritten and its
+    corpus is not needed. Labels are too precious here to keep any for validation, so the new views are weighed on the
+    labels that they learn.
     """
-    labelled, unlabelled = labelled_takes(clips, least_spans=1), unlabelled_takes(clips)
+    known = model.complete().tiers.get(recipe.tier.name)
+    labelled, unlabelled = labelled_takes(clips, recipe.tier, least_spans=1), unlabelled_takes(clips, recipe.tier)
     learner, spans = Learner(recipe, labelled), count_spans(labelled)
     steps = len(recipe.self_training.groups(unlabelled)) + 1
 
-    def learn(takes: list[Take]) -> Model:
-        return blend(model, learner.learn(takes), PERSONAL_SHARE * spans / (spans + HALFWAY_SPANS))
+    def learn(takes: list[Take]) -> Tier:
+        learned = learner.learn(takes)
+        return blend(known, learned, PERSONAL_SHARE * spans / (spans + HALFWAY_SPANS)) if known else learned
 
     adapted = learn(labelled)
     progress(1 / steps)
     for done, better in enumerate(self_train(adapted, unlabelled, learn, recipe.self_training), 2):
         adapted = better
         progress(done / steps)
-    return replace(adapted, about={**model.about, "adapted_to": describe(clips)})
+    return model | Model.of(replace(adapted, about={**(known.about if known else {}), "adapted_to": describe(clips)}))
 
 
-def blend(general: Model, personal: Model, share: float) -> Model:
-    """One model in which the personal one has that share of the vote."""
+def blend(general: Tier, personal: Tier, share: float) -> Tier:
+    """One tier in which the personal one has that share of the vote."""
     shares = (general, 1 - share), (personal, share)
-    members = (replace(member, weight=member.weight * part) for model, part in shares for member in model.members)
+    members = (replace(member, weight=member.weight * part) for tier, part in shares for member in tier.members)
     return replace(personal, members=tuple(members))

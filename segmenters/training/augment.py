@@ -12,10 +12,11 @@ from signcam.segmenters.frames import palm_size
 
 BLEND_S = 0.15
 CONTEXT_S = (-1.5, 1.0)
+HEAD_SWAY = (8, 5, 3, 0.08, 0.05)  # slow, and meaning nothing
 
 
 class Take(NamedTuple):
-    """`FRAME` records, and for each 1 (fingerspelling), -1 (not) or 0 (not to be learned from)."""
+    """`FRAME` records, and for each 1 (the tier occurs), -1 (it does not) or 0 (not to be learned from)."""
 
     frames: Array
     targets: Array
@@ -39,6 +40,9 @@ def vary(take: Take, rng: Generator) -> Take:
     tremor = palm_size(hands)[:, None] * np.float32(0.1 * rng.random() ** 2)
     joints += (rng.random(joints.shape, np.float32) - 0.5) * tremor
     frames["hands"] = (joints.reshape(-1, 21, 3) + wrists.astype(np.float32)).reshape(-1, 2, 21, 3)
+    sway = np.sin(np.outer(frames["time"], rng.uniform(0, 3, 5)) + rng.uniform(0, 7, 5))
+    frames["head_pose"] *= np.exp(rng.normal(0, 0.25, 5))
+    frames["head_pose"] += sway * rng.normal(0, HEAD_SWAY)
     if rng.random() < 0.3:  # the other hand holds the phone, or is out of the picture
         frames["other"] = False
     if rng.random() < 0.05:  # a left hand was taken for a right one

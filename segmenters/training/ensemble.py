@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from signcam.core.values import Array
-from signcam.segmenters.model import Member
+from signcam.segmenters.tiers.tier import Member
 from signcam.segmenters.tiers.voters import Estimator, Network, Polynomial, Voter
 from signcam.segmenters.training.examples import Examples
 
@@ -42,7 +42,7 @@ def fit_voter(estimator: Any, rows: Array, targets: Array) -> Voter:
 
 
 def balanced_error(margins: Array, targets: Array) -> float:
-    """The mean of the two classes' error rates: 0.5 for any guess, however rare fingerspelling is.
+    """The mean of the two classes' error rates: 0.5 for any guess, however rare the tier is.
 
     A view that makes no mistake is charged half of one, so that it gets a large weight, not an infinite one.
     """

@@ -6,26 +6,27 @@ import numpy as np
 
 from signcam.segmenters.model import Model
 from signcam.segmenters.pseudo_labels import SelfTraining, SurestFrames, WholeSpans
-from signcam.segmenters.scoring import score_frames
+from signcam.segmenters.segmenter import segment
+from signcam.segmenters.tiers.tier import Tier
 from signcam.segmenters.training.augment import Take
 
 
 def self_train(
-    model: Model, takes: Sequence[Take], learn: Callable[[list[Take]], Model], settings: SelfTraining
-) -> Iterator[Model]:
-    """The model after each round. In `takes`, a target other than 0 marks each frame that may be given a label.
+    tier: Tier, takes: Sequence[Take], learn: Callable[[list[Take]], Tier], settings: SelfTraining
+) -> Iterator[Tier]:
+    """The tier after each round. In `takes`, a target other than 0 marks each frame that may be given a label.
 
     `learn` adds newly labelled frames to all that it was given before, retrains, and weighs the views again.
     """
     for group in settings.groups(takes):
-        labelled = [_labelled(take, model, settings.choice) for take in group]
+        labelled = [_labelled(take, tier, settings.choice) for take in group]
         if any(take.targets.any() for take in labelled):
-            model = learn(labelled)
-        yield model
+            tier = learn(labelled)
+        yield tier
 
 
-def _labelled(take: Take, model: Model, choice: SurestFrames | WholeSpans) -> Take:
+def _labelled(take: Take, tier: Tier, choice: SurestFrames | WholeSpans) -> Take:
     free, targets = np.flatnonzero(take.targets), np.zeros(len(take.frames), np.int8)
-    values = np.array([score.value for score in score_frames(model, take.frames)])
-    targets[free] = choice.choose(values[free], take.frames["time"][free])
+    scores, _ = segment(Model.of(tier), take.frames, tier.name)
+    targets[free] = choice.choose(np.array([score.value for score in scores])[free], take.frames["time"][free])
     return Take(take.frames, targets)

@@ -7,7 +7,9 @@ import numpy as np
 from signcam.core.errors import SigncamError
 from signcam.core.values import Array
 from signcam.segmenters.clips import Clip
+from signcam.segmenters.frames import in_view
 from signcam.segmenters.tiers.spans import runs_of
+from signcam.segmenters.tiers.tier import Tier
 from signcam.segmenters.training.augment import Take
 from signcam.segmenters.views.ticks import LONGEST_STEP_S
 
@@ -19,30 +21,40 @@ LEAST_PIECE_FRAMES = 16
 MOST_UNLABELLED_FRAMES = 60_000
 
 
-def labelled_takes(clips: Sequence[Clip], least_spans: int) -> list[Take]:
+def labelled_takes(clips: Sequence[Clip], tier: Tier, least_spans: int) -> list[Take]:
     """The clips with labels, once it is sure that there are enough to learn from."""
-    takes = [Take(clip.frames, clip.targets) for clip in clips if clip.targets.any()]
+    takes = [Take(_seen_by(tier, clip.frames), clip.targets) for clip in clips if clip.targets.any()]
     spans = count_spans(takes)
     other_s = sum(_seconds(take.frames, (take.targets < 0) & take.frames["seen"]) for take in takes)
     missing = []
     if spans < least_spans:
-        missing.append(f"at least {least_spans} fingerspelled span{'s' * (least_spans > 1)} (found {spans})")
+        missing.append(f"at least {least_spans} span{'s' * (least_spans > 1)} of {tier.name} (found {spans})")
     if other_s < LEAST_OTHER_S:
-        missing.append(f"at least {LEAST_OTHER_S:g} seconds that are not fingerspelling (found {other_s:.1f})")
+        missing.append(f"at least {LEAST_OTHER_S:g} seconds that are not {tier.name} (found {other_s:.1f})")
     if missing:
-        raise SigncamError(f"There are too few labels to train on: label {' and '.join(missing)}, with a hand in view.")
+        advice = " and ".join(missing)
+        raise SigncamError(f"There are too few labels to train on: label {advice}, with a {tier.needs} in view.")
     return takes
 
 
-def unlabelled_takes(clips: Sequence[Clip]) -> list[Take]:
-    """Pieces of the clips, with a target of 1 on the unlabelled frames that have a hand."""
-    takes = [
-        Take(clip.frames[piece], free)
+def unlabelled_takes(clips: Sequence[Clip], tier: Tier) -> list[Take]:
+    """Pieces of the clips, with a target of 1 on the unlabelled frames in which the tier could occur."""
+    pieces = [
+        (clip.frames[piece], free)
         for clip in clips
         for piece in _pieces(clip.frames, PIECE_S)
-        if (free := clip.unlabelled[piece] & clip.frames["seen"][piece]).sum() >= LEAST_PIECE_FRAMES
+        if (free := clip.unlabelled[piece] & in_view(clip.frames[piece], tier.needs)).sum() >= LEAST_PIECE_FRAMES
     ]
-    return takes[:: 1 + sum(len(take.frames) for take in takes) // MOST_UNLABELLED_FRAMES]
+    every = 1 + sum(len(free) for _, free in pieces) // MOST_UNLABELLED_FRAMES
+    return [Take(_seen_by(tier, frames), free) for frames, free in pieces[::every]]
+
+
+def _seen_by(tier: Tier, frames: Array) -> Array:
+    """The frames, with `seen` saying whether they show what this tier needs."""
+    if tier.needs != "hand":
+        frames = frames.copy()
+        frames["seen"] = in_view(frames, tier.needs)
+    return frames
 
 
 def split(takes: Sequence[Take]) -> tuple[list[Take], list[Take]]:
@@ -50,10 +62,10 @@ def split(takes: Sequence[Take]) -> tuple[list[Take], list[Take]]:
     training, validation, counts = [], [], {1: 0, -1: 0}
     for frames, targets in takes:
         held = np.zeros(len(targets), bool)
-        spelled = _spans(Take(frames, targets))
+        spans = _spans(Take(frames, targets))
         others = np.flatnonzero((targets < 0) & frames["seen"])
         seconds = [others[piece] for piece in _pieces(frames[others], LEAST_OTHER_S / 2)]
-        for kind, stretches in ((1, spelled), (-1, seconds)):
+        for kind, stretches in ((1, spans), (-1, seconds)):
             for stretch in stretches:
                 held[stretch] = counts[kind] % VALIDATION_EVERY == 1
                 counts[kind] += 1
@@ -67,7 +79,7 @@ def describe(clips: Sequence[Clip]) -> dict[str, object]:
     seconds = np.sum(
         [[_seconds(c.frames, kind) for kind in (c.targets > 0, c.targets < 0, c.unlabelled)] for c in clips], 0
     )
-    names = "spelled_s", "other_s", "unlabelled_s"
+    names = "positive_s", "other_s", "unlabelled_s"
     return {"signers": len({clip.signer for clip in clips}), **dict(zip(names, seconds.round(1).tolist(), strict=True))}
 
 
@@ -86,5 +98,5 @@ def count_spans(takes: Sequence[Take]) -> int:
 
 
 def _spans(take: Take) -> list[slice]:
-    """The fingerspelled spans in which a hand was seen."""
+    """The spans in which something was seen."""
     return [slice(a, b) for a, b in runs_of(take.targets > 0) if take.frames["seen"][a:b].sum() > 2]

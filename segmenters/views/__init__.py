@@ -71,6 +71,13 @@ class Features:
         return np.sqrt(self._means(forming) + 0.003)
 
     @cached_property
+    def head(self) -> Array:
+        """The head's pose, whether it and the hand are in view, and how fast the pose changes."""
+        signals = self.ticks.poses[:, measure.HEAD_POSE.start :]
+        earlier = signals[self.ticks.around(np.arange(len(signals)), LAGS[:1])[:, 0]]
+        return self._means(np.concatenate([signals, np.sqrt(np.abs(signals - earlier) + 0.01)], 1))
+
+    @cached_property
     def _moves(self) -> Array:
         """How far each part has moved, for every tick: tick × lag × part."""
         poses = self.ticks.poses[:, : measure.CURVATURE.start]
@@ -126,6 +133,11 @@ def signing(features: Features) -> Array:
     return _flat(features.letters, _shapes(features), features.speeds, features.spreads, _places(features))
 
 
+def posture(features: Features) -> Array:
+    """The head's pose and movement, and whether the hands are up: for tiers that are not about the fingers."""
+    return _flat(features.head, features.poses[:, :, measure.PLACE.start :])
+
+
 def _shapes(features: Features) -> Array:
     return features.poses[:, NOW::AROUND, : measure.TURN.stop]
 
@@ -139,5 +151,5 @@ def _flat(*blocks: Array) -> Array:
 
 
 VIEWS: dict[str, Callable[[Features], Array]] = {
-    view.__name__: view for view in (curvature, curvature_change, handshape, movement, placement, signing)
+    view.__name__: view for view in (curvature, curvature_change, handshape, movement, placement, signing, posture)
 }

@@ -28,6 +28,9 @@ OTHER = slice(57, 62)  # the other hand: in view, how raised, how near, how leve
 OTHER_PLACE = slice(62, 64)
 OTHER_SHAPE = slice(64, 69)
 CURVATURE = slice(69, 69 + CONTOUR_POINTS)
+HEAD_POSE = slice(169, 174)
+HAS_HEAD, HAS_HAND = 174, 175
+COLUMNS = 176
 
 
 def to_poses(frames: Array) -> Array:
@@ -42,7 +45,7 @@ def to_poses(frames: Array) -> Array:
     apart = knuckles[:, 1] - knuckles[:, 0]
     raised = np.maximum(REST_HEADS - knuckles[:, 1, 1], 0)
 
-    poses = np.empty((len(frames), CURVATURE.stop), np.float32)
+    poses = np.empty((len(frames), COLUMNS), np.float32)
     poses[:, SHAPE] = shapes[:, 0]
     poses[:, LAYOUT] = hand[:, OUTLINE].reshape(-1, 21)
     poses[:, TURN] = np.concatenate([hand[:, 9], normal / (lengths(normal)[:, None] + 1e-6)], 1)
@@ -58,6 +61,9 @@ def to_poses(frames: Array) -> Array:
     poses[:, OTHER_PLACE] = knuckles[:, 1]
     poses[:, OTHER_SHAPE] = shapes[:, 1, :5]
     poses[:, CURVATURE] = frames["curvature"]
+    poses[:, HEAD_POSE] = frames["head_pose"]
+    poses[:, HAS_HEAD], poses[:, HAS_HAND] = frames["head"], frames["side"] != 0
+    poses[frames["side"] == 0, PLACE] = (0, REST_HEADS, 0, REST_HEADS)
     return poses
 
 

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from signcam.core.values import Array
-from signcam.segmenters.views.poses import OTHER, to_poses
+from signcam.segmenters.frames import Need
+from signcam.segmenters.views.poses import HAS_HAND, HAS_HEAD, OTHER, to_poses
 
 TICKS_PER_S = 30
 # Frames further apart than this have a gap between them, as if the hand had left.
@@ -40,6 +41,13 @@ class Ticks:
     def __len__(self) -> int:
         return len(self.sides)
 
+    def needing(self, need: Need) -> "Ticks":
+        """The same ticks, with a gap wherever what is needed is out of view."""
+        if need == "hand":
+            return self
+        shown = self.poses[:, [HAS_HEAD] if need == "head" else [HAS_HEAD, HAS_HAND]].max(axis=1)
+        return Ticks(self.poses, (shown > 0.5).astype(np.int8))
+
     @cached_property
     def runs(self) -> tuple[Array, Array]:
         """For each tick, the first and last tick of its run: the stretch with the same hand in view throughout."""
@@ -65,7 +73,9 @@ def resample(clock: Array, poses: Array, sides: Array, at: Array) -> Ticks:
     blended = poses[before] * (1 - share) + poses[after] * share
     # The other hand's place means nothing in a frame that lacks it, so it counts only where both frames have it.
     blended[:, OTHER.start] = np.minimum(poses[before, OTHER.start], poses[after, OTHER.start])
-    return Ticks(blended, sides[nearest] * (close | (np.abs(clock[nearest] - at) <= 1)))
+    filled = close | (np.abs(clock[nearest] - at) <= 1)
+    blended[:, HAS_HEAD:] *= filled[:, None]
+    return Ticks(blended, sides[nearest] * filled)
 
 
 def to_ticks(frames: Array) -> tuple[Ticks, Array]:

@@ -21,7 +21,11 @@ def signer_json(figures: Mapping[str, Figures]) -> str:
 
 
 def view_table(model: Model) -> str:
-    rows = ((member.view, f"{member.error:.3f}", f"{member.weight:.3f}") for member in model.members)
+    rows = (
+        (member.view, f"{member.error:.3f}", f"{member.weight:.3f}")
+        for tier in model.tiers.values()
+        for member in tier.members
+    )
     return table([("View", "Validation error", "Weight"), *rows])
 
 
@@ -45,5 +49,5 @@ def _record(figures: Figures) -> dict[str, float | None]:
     """None where the labels give nothing to measure."""
     found = {name: getattr(figures, name) for name in ("frame_f1", "precision", "recall", "false_share", "span_f1")}
     found |= {f"ap_{overlap}": figures.average_precision(overlap) for overlap in OVERLAPS}
-    measurable = dict.fromkeys(found, figures.spelled_frames) | {"false_share": figures.other_frames}
+    measurable = dict.fromkeys(found, figures.true_frames) | {"false_share": figures.other_frames}
     return {"spans": figures.spans} | {name: round(found[name], 4) if measurable[name] else None for name in found}

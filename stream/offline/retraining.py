@@ -12,7 +12,8 @@ from signcam.core.files import read_json, replacing, write_json
 from signcam.segmenters.clips import Clip, Stretch
 from signcam.segmenters.metrics import Figures, assess
 from signcam.segmenters.model import Model
-from signcam.segmenters.scoring import score_frames
+from signcam.segmenters.recipes import personal
+from signcam.segmenters.segmenter import segment
 from signcam.segmenters.training.adaptation import adapt
 from signcam.sessions.folds import Fold, deal, inside, outside
 from signcam.sessions.models import adopt_model, current_model, new_model_path
@@ -69,7 +70,7 @@ def retrain(
         observations, signer = read_observations(session.results_path), session.details().signer
         clips.append(Clip.of(observations, lessons[session.id], session.id, signer))
 
-    model = adapt(start, clips, lambda done: progress(0.1 + 0.25 * done))
+    model = adapt(start, clips, personal("fingerspelling"), lambda done: progress(0.1 + 0.25 * done))
     before, after = _compare(start, current_model(store), clips, lambda done: progress(0.35 + 0.6 * done))
     path = new_model_path(store)
     with replacing(path) as part:
@@ -98,7 +99,7 @@ def _gather(store: SessionStore) -> tuple[list[Session], Lessons, list[str]]:
             continue
         sessions.append(session)
         lessons[session.id] = inside([Stretch(s.start, s.end, s.spelling) for s in spans], [(0, duration)])
-    kinds = {stretch.spelling for stretches in lessons.values() for stretch in stretches}
+    kinds = {stretch.present for stretches in lessons.values() for stretch in stretches}
     if True not in kinds:
         raise SigncamError("There is nothing to learn from yet: confirm some fingerspelling in a session first.")
     if False not in kinds:
@@ -119,7 +120,7 @@ def _compare(
             held = [replace(clip, stretches=inside(clip.stretches, fold.get(clip.name, []))) for clip in clips]
             before += assess(_rival(current, fold, start, clips), held)
             after += assess(new, held)
-    return (before, after) if after.spelled_frames else (None, None)
+    return (before, after) if after.true_frames else (None, None)
 
 
 def _rival(current: Path | None, fold: Fold, start: Model, clips: list[Clip]) -> Model:
@@ -141,14 +142,14 @@ def _adapt_without(fold: Fold, start: Model, clips: list[Clip], lessons: Lessons
         hidden = (Stretch(start, end, None) for start, end in windows)  # from self-training too
         rest.append(replace(clip, stretches=(*outside(lessons.get(clip.name, ()), windows), *hidden)))
     try:
-        return adapt(start, rest)
+        return adapt(start, rest, personal("fingerspelling"))
     except SigncamError:  # too few labels are left
         return None
 
 
 def _rescore(session: Session, clip: Clip, model: Model, path: Path) -> None:
     """So that the session's suggestions come from the new model whenever it is in use."""
-    timeline, scores = session.timeline(), score_frames(model, clip.frames)
+    timeline, scores = session.timeline(), segment(model, clip.frames)[0]
     source = np.where(timeline.offsets < 0, -1, clip.frames["time"].searchsorted(timeline.times + 1e-5) - 1)
     values = np.array([*(score.value for score in scores), np.nan], np.float32)
     spelling = np.array([*(score.label for score in scores), False])

@@ -31,7 +31,10 @@ def test_trains_a_model_that_evaluate_scores_by_signer(corpus, tmp_path):
     out = tmp_path / "new" / "model.npz"
     trained = run(corpus, "train", "--out", out, "--only", "more", "--recipe", "classic")
     assert trained.exit_code == 0 and "| Bo " in trained.stdout and "Ana" not in trained.stdout
-    assert [member.view for member in Model.load(out).members] == ["curvature", "curvature_change"]
+    assert [member.view for member in Model.load(out).tiers["fingerspelling"].members] == [
+        "curvature",
+        "curvature_change",
+    ]
     figures = json.loads(run(corpus, "evaluate spelling", "--model", out, "--json").stdout)
     assert list(figures["signers"]) == ["Ana", "Bo"]
     assert figures["all"]["spans"] == 4 and figures["all"]["frame_f1"] > 0.6

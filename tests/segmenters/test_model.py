@@ -12,7 +12,7 @@ from signcam.core.errors import SigncamError
 from signcam.segmenters.frames import FRAME
 from signcam.segmenters.model import Model
 from signcam.segmenters.recipes import CLASSIC
-from signcam.segmenters.scoring import score_frames
+from signcam.segmenters.segmenter import segment
 from signcam.segmenters.tiers.voters import Estimator
 from signcam.segmenters.training import train
 
@@ -37,8 +37,8 @@ def wandering_frames():
 def test_a_version_1_model_scores_as_it_did_when_it_was_made():
     """It has every view and both kinds of voter, so this also fails if the definition of a view drifts."""
     model = Model.load(VERSION_1)
-    values = [score.value for score in score_frames(model, wandering_frames())]
-    assert values == pytest.approx(model.about["expected"], abs=1e-3)
+    values = [score.value for score in segment(model, wandering_frames())[0]]
+    assert values == pytest.approx(model.tiers["fingerspelling"].about["expected"], abs=1e-3)
 
 
 @pytest.mark.parametrize("make", [Model.load, lambda: train([demo_clip()], CLASSIC)])
@@ -46,11 +46,11 @@ def test_a_saved_model_scores_the_same(make, tmp_path):
     model = make()
     model.save(tmp_path / "no suffix")
     again = Model.load(tmp_path / "no suffix")
-    assert score_frames(again, demo_clip().frames) == score_frames(model, demo_clip().frames)
-    assert again.about == model.about and [path.name for path in tmp_path.iterdir()] == ["no suffix"]
+    assert segment(again, demo_clip().frames)[0] == segment(model, demo_clip().frames)[0]
+    assert again.digest == model.digest and [path.name for path in tmp_path.iterdir()] == ["no suffix"]
 
 
-@pytest.mark.parametrize("changes", [{"version": 2}, {"members": [{"view": "elbows", "kind": "network"}]}])
+@pytest.mark.parametrize("changes", [{"version": 3}, {"members": [{"view": "elbows", "kind": "network"}]}])
 def test_a_newer_model_asks_for_an_upgrade(changes, tmp_path):
     with pytest.raises(SigncamError, match="newer signcam"):
         Model.load(rewritten(tmp_path / "model.npz", **changes))
@@ -82,8 +82,8 @@ def test_a_cut_file_is_refused(tmp_path_factory, share, tail):
 
 
 def test_a_voter_that_has_no_arrays_leaves_the_old_file_alone(tmp_path):
-    model, path = Model.load(), tmp_path / "model.npz"
+    tier, path = Model.load().tiers["fingerspelling"], tmp_path / "model.npz"
     path.write_text("old")
     with pytest.raises(SigncamError, match="cannot be saved"):
-        replace(model, members=(replace(model.members[0], voter=Estimator(None)),)).save(path)
+        Model.of(replace(tier, members=(replace(tier.members[0], voter=Estimator(None)),))).save(path)
     assert path.read_text() == "old"

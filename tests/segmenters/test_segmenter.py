@@ -7,15 +7,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from spelled import demo_observations, settled
+from spelled import demo_observations, settled, silent
 
 from signcam.core.values import Box
-from signcam.segmenters import scoring
 from signcam.segmenters.curvature import mirrored
 from signcam.segmenters.frames import to_frames
 from signcam.segmenters.model import Model
-from signcam.segmenters.scoring import score_frames
-from signcam.segmenters.segmenter import Segmenter
+from signcam.segmenters.segmenter import Segmenter, segment
 from signcam.segmenters.tiers.spans import runs_of
 from signcam.segmenters.values import Contour, Observation
 
@@ -45,7 +43,7 @@ def footage(draw, steps=(0, 1 / 60, 1 / 30, 1 / 24, 1 / 15, 0.2, 5.0)):
 
 @given(footage())
 def test_live_scores_settle_to_those_of_the_whole_clip(observations):
-    live, whole = settled(MODEL, observations), score_frames(MODEL, to_frames(observations))
+    live, whole = settled(MODEL, observations), segment(MODEL, to_frames(observations))[0]
     assert [score.time for score in live] == [observation.time for observation in observations]
     assert [score.label for score in live] == [score.label for score in whole]
     assert values(live) == pytest.approx(values(whole), abs=1e-3)
@@ -58,8 +56,8 @@ def test_provisional_is_two_frames_behind_and_settled_within_half_a_second(obser
     for number, observation in enumerate(observations):
         scores = segmenter.update(observation)
         done += len(scores)
-        assert segmenter.provisional.time == observations[max(number - 2, 0)].time
-        assert all(observation.time - score.time <= 0.5 for score in scores)
+        assert segmenter.provisional["fingerspelling"].time == observations[max(number - 2, 0)].time
+        assert all(observation.time - each["fingerspelling"].time <= 0.5 for each in scores)
         assert observation.time - observations[done].time < 0.5
 
 
@@ -67,7 +65,7 @@ def test_provisional_is_what_the_frame_would_get_if_the_video_ended():
     segmenter = Segmenter(MODEL)
     for observation in demo_observations()[:45]:
         segmenter.update(observation)
-    assert segmenter.provisional.label
+    assert segmenter.provisional["fingerspelling"].label
     assert segmenter.provisional == segmenter.finish()[-3]
 
 
@@ -107,12 +105,11 @@ def test_spelling_is_found_with_no_head_in_view():
 
 
 def test_the_model_can_be_switched_between_frames():
-    silent = replace(MODEL, members=tuple(replace(member, weight=0.0) for member in MODEL.members))
     segmenter, scores = Segmenter(MODEL), []
     for number, observation in enumerate(demo_observations()):
-        segmenter.model = MODEL if number < 150 else silent
+        segmenter.model = MODEL if number < 150 else silent(MODEL)
         scores += segmenter.update(observation)
-    scores += segmenter.finish()
+    scores = [each["fingerspelling"] for each in scores + segmenter.finish()]
     assert len(scores) == 360 and scores[50].label and not any(score.label for score in scores[150:])
 
 
@@ -121,19 +118,20 @@ def test_memory_stays_flat():
     for loop in range(3):
         for observation in demo_observations():
             segmenter.update(replace(observation, time=observation.time + 12 * loop))
+        segmenter.take_spans()
         sizes.append(len(pickle.dumps(segmenter)))
     assert sizes[2] <= sizes[0] + 500
 
 
 def test_long_clips_are_scored_in_pieces_with_no_seam(monkeypatch):
     frames = to_frames(demo_observations())
-    whole = score_frames(MODEL, frames)
-    monkeypatch.setattr(scoring, "PIECE_TICKS", 50)
-    assert values(score_frames(MODEL, frames)) == pytest.approx(values(whole), abs=1e-4)
+    whole = segment(MODEL, frames)[0]
+    monkeypatch.setattr("signcam.segmenters.segmenter.PIECE_FRAMES", 50)
+    assert values(segment(MODEL, frames)[0]) == pytest.approx(values(whole), abs=1e-4)
 
 
 def test_no_frames_give_no_scores():
-    assert Segmenter(MODEL).finish() == score_frames(MODEL, to_frames([])) == []
+    assert Segmenter(MODEL).finish() == segment(MODEL, to_frames([]))[0] == []
 
 
 def test_the_live_path_loads_no_learning_library():

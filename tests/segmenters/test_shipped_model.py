@@ -5,15 +5,14 @@ from functools import partial
 import numpy as np
 import pytest
 from gestures import GESTURES, gesture_picture
-from spelled import demo_observations, observe, settled
+from spelled import demo_observations, observe, spans_in
 
 from signcam.segmenters.model import Model
-from signcam.segmenters.tiers.spans import find_spans
 from signcam.stream.sources.demo import DEMO_SPANS, demo_picture
 
 
 def edges(observations):
-    return np.array([(span.start, span.end) for span in find_spans(settled(Model.load(), observations))])
+    return np.array([(span.start, span.end) for span in spans_in(Model.load(), observations)])
 
 
 def test_finds_the_spelled_words_and_none_of_the_signs():

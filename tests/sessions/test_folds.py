@@ -23,13 +23,13 @@ def seconds(stretches):
 def test_folds_share_out_all_labels_and_never_cut_a_spelled_span(first, second):
     sessions = {"a": first, "b": second}
     folds = deal(sessions)
-    assert bool(folds) == any(stretch.spelling for stretch in first + second)
+    assert bool(folds) == any(stretch.present for stretch in first + second)
     for fold in folds:
-        assert any(part.spelling for name, windows in fold.items() for part in inside(sessions[name], windows))
+        assert any(part.present for name, windows in fold.items() for part in inside(sessions[name], windows))
     for name, stretches in sessions.items() if folds else ():
         held = [inside(stretches, fold.get(name, [])) for fold in folds]
         assert sum(map(seconds, held)) == pytest.approx(seconds(stretches))
-        assert {part for parts in held for part in parts if part.spelling} == {s for s in stretches if s.spelling}
+        assert {part for parts in held for part in parts if part.present} == {s for s in stretches if s.present}
         for fold, parts in zip(folds, held, strict=True):
             rest = outside(stretches, fold.get(name, []))
             assert seconds(rest) + seconds(parts) == pytest.approx(seconds(stretches))

@@ -12,7 +12,6 @@ from signcam.analysis.results import Result, to_json
 from signcam.core.errors import SigncamError
 from signcam.media.decoding import DamagedVideo, Frame
 from signcam.segmenters.model import Model
-from signcam.segmenters.tiers.spans import find_spans
 from signcam.segmenters.values import Score, Span
 from signcam.stream.offline.ahead import ahead
 from signcam.stream.offline.analyze.outputs import ELAN, FRAMES, SPANS, Output, Receipt
@@ -91,7 +90,8 @@ def _analyse(job: VideoJob, model: Model, settings: dict[str, Any], source: Fing
 
     with job.output.writing(FRAMES) as file:
         with closing(frames()) as pictures, closing(analyzer.run(pictures, stage)) as results:
-            spans = find_spans(scores(results, file))
+            list(scores(results, file))
+        spans = analyzer.segmenter.take_spans()
         if source["stamp"] and fingerprint(job.video, source)["sha256"] != source["sha256"]:
             raise SigncamError(f"{job} changed while it was being read.")
         if (owner := job.output.receipt()) and owner.video != str(job) and owner.source["sha256"] != source["sha256"]:
@@ -111,7 +111,7 @@ def _write_elan(job: VideoJob) -> Fingerprint:
     location = job.output.location(ELAN)
     document = to_elan(
         str(job) if is_url(job.video) else Path(job.video),
-        suggestions=[Span(*map(float, row)) for row in rows],
+        suggestions=[Span(float(start), float(end), float(sure)) for start, end, sure in rows],
         saved_in=None if is_url(location) else Path(location).parent,
     )
     with job.output.writing(ELAN) as file:

@@ -8,14 +8,14 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from signcam.core.errors import SigncamError
-from signcam.segmenters.model import SHIPPED, Model
+from signcam.segmenters.model import Model
 from signcam.stream.offline.analyze.naming import choose_outputs
 from signcam.stream.offline.analyze.outputs import prepare, tidy
 from signcam.stream.offline.analyze.video_job import Analysis, VideoJob, finish_video
 from signcam.stream.offline.extraction import tracking_version
 from signcam.stream.offline.folders import find_videos
 from signcam.stream.offline.jobs.workers import Workers, run_jobs
-from signcam.stream.offline.locations import fingerprint, locate, shown
+from signcam.stream.offline.locations import locate, shown
 from signcam.trackers.model_files import fetch_models
 
 
@@ -39,7 +39,7 @@ def analyze_videos(
     loaded = Model.load(model)
     settings = {
         "signcam": tracking_version(),
-        "model": fingerprint(locate(model or SHIPPED))["sha256"],
+        "model": loaded.digest,
         "hand": hand,
         "head_box": None if head_box is None else list(map(float, head_box)),
     }

@@ -1,7 +1,12 @@
 import pytest
 
-from signcam.segmenters.tiers.spans import find_spans
+from signcam.segmenters.tiers.spans import SpanFinder
 from signcam.segmenters.values import Score, Span
+
+
+def find_spans(scores):
+    finder = SpanFinder("fingerspelling", 1)
+    return list(filter(None, [*map(finder.update, scores), finder.finish()]))
 
 
 def scores(marks, times=None):

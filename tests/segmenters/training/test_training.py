@@ -4,19 +4,21 @@ import numpy as np
 import pytest
 from sklearn.dummy import DummyClassifier
 from sklearn.tree import DecisionTreeClassifier
-from spelled import LABELS, QUICK, demo_clip
+from spelled import LABELS, QUICK, demo_clip, demo_observations
 
 from signcam.core.errors import SigncamError
-from signcam.segmenters.clips import Stretch
+from signcam.segmenters.clips import Clip, Stretch
 from signcam.segmenters.metrics import assess, runs_of
 from signcam.segmenters.model import Model
-from signcam.segmenters.recipes import CLASSIC
-from signcam.segmenters.scoring import score_frames
+from signcam.segmenters.recipes import CLASSIC, personal
+from signcam.segmenters.segmenter import segment
 from signcam.segmenters.training import train
 from signcam.segmenters.training.adaptation import adapt
 from signcam.segmenters.training.augment import Take
 from signcam.segmenters.training.self_training import SelfTraining, SurestFrames, WholeSpans, self_train
 from signcam.segmenters.training.splits import split, unlabelled_takes
+
+TIER = Model.load().tiers["fingerspelling"]
 
 
 def labelled(*stretches):
@@ -35,7 +37,7 @@ def test_learns_from_labelled_and_unlabelled_clips(recipe):
     steps = []
     model = train([demo_clip(), labelled()], recipe, steps.append)
     assert assess(model, [demo_clip()]).frame_f1 > 0.7
-    assert sum(member.weight for member in model.members) == pytest.approx(1)
+    assert sum(member.weight for member in model.tiers["fingerspelling"].members) == pytest.approx(1)
     assert len(steps) > 2 and steps == sorted(steps) and steps[-1] == 1
 
 
@@ -48,8 +50,8 @@ def test_any_estimator_serves_any_view_and_a_seed_fixes_the_result():
 @pytest.mark.parametrize(
     ("stretches", "advice"),
     [
-        ((), "at least 2 fingerspelled spans .* and at least 2 seconds"),
-        (LABELS[:2], r"at least 2 fingerspelled spans \(found 1\),"),
+        ((), "at least 2 spans of fingerspelling .* and at least 2 seconds"),
+        (LABELS[:2], r"at least 2 spans of fingerspelling \(found 1\),"),
         (LABELS[1:], "label at least 2 seconds that are not fingerspelling"),
     ],
 )
@@ -59,8 +61,8 @@ def test_too_few_labels_get_advice(stretches, advice):
 
 
 def test_adapting_needs_one_span_and_spoils_nothing_with_it():
-    with pytest.raises(SigncamError, match="at least 1 fingerspelled span "):
-        adapt(Model.load(), [labelled(LABELS[0])])
+    with pytest.raises(SigncamError, match="at least 1 span of fingerspelling"):
+        adapt(Model.load(), [labelled(LABELS[0])], QUICK)
     adapted = adapt(Model.load(), [labelled(Stretch(0, 4, False), LABELS[1])], recipe=QUICK)
     assert assess(adapted, [demo_clip()]).span_f1 == 1
 
@@ -70,9 +72,26 @@ def test_a_confident_frame_vouches_for_its_whole_span():
     assert WholeSpans().choose(values, np.arange(14) / 4).tolist() == [-1, 1, 1, 1, 1, -1, 0, 0, 0, -1, -1, -1, 0, -1]
 
 
+def test_a_run_is_not_joined_across_a_gap():
+    values, times = np.array([0.9, 0.9, 0.9, -0.1, -0.1, -0.1]), np.array([0, 0.05, 0.1, 5.1, 5.15, 5.2])
+    assert WholeSpans().choose(values, times).tolist() == [0, 0, 0, -1, -1, -1]
+
+
+def test_a_tier_of_the_users_own_is_learned_where_no_hand_is_in_view():
+    tilted = [
+        replace(seen, head=replace(seen.head, roll=20.0 * (int(seen.time) % 3 == 1)), hands=(), contour=None)
+        for seen in demo_observations()
+    ]
+    clip = Clip.of(tilted, [Stretch(second, second + 1, second % 3 == 1) for second in range(12)])
+    taught = replace(clip, frames=clip.frames[:180])
+    model = adapt(Model.load(), [taught], replace(personal("tilt"), draws=200))
+    assert assess(model, [replace(clip, frames=clip.frames[180:])], "tilt").frame_f1 > 0.9
+    assert model.tiers["fingerspelling"] is TIER
+
+
 def test_one_odd_validation_span_silences_no_view():
     model = train([labelled(*LABELS[:2], Stretch(6.6, 8.4, None), Stretch(11.0, 11.6, True))], QUICK)
-    assert all(member.weight for member in model.members if "curvature" not in member.view)
+    assert all(member.weight for member in model.tiers["fingerspelling"].members if "curvature" not in member.view)
 
 
 def test_no_useful_view_is_an_error():
@@ -93,14 +112,14 @@ def test_self_training_adds_the_surest_free_frames_of_each_clip_and_retrains_aft
 
     def learn(takes):
         lessons.append(takes)
-        return model
+        return TIER
 
     assert (
-        len(list(self_train(model, unlabelled_takes([clip, clip]), learn, SelfTraining(SurestFrames(8, 5)))))
+        len(list(self_train(TIER, unlabelled_takes([clip, clip], TIER), learn, SelfTraining(SurestFrames(8, 5)))))
         == len(lessons)
         == 2
     )
-    targets, values = lessons[0][0].targets, np.array([score.value for score in score_frames(model, clip.frames)])
+    targets, values = lessons[0][0].targets, np.array([score.value for score in segment(model, clip.frames)[0]])
     assert not targets[:150].any()
     assert sorted(values[targets > 0]) == sorted(values[150:])[-8:]
     assert sorted(values[targets < 0]) == sorted(values[150:][clip.frames["seen"][150:]])[:5]
@@ -108,7 +127,7 @@ def test_self_training_adds_the_surest_free_frames_of_each_clip_and_retrains_aft
 
 def test_self_training_invents_no_spelling_in_a_clip_that_has_none():
     lessons, clip = [], replace(demo_clip(), frames=demo_clip().frames[90:180], stretches=())
-    list(self_train(Model.load(), unlabelled_takes([clip]), lessons.append, SelfTraining()))
+    list(self_train(TIER, unlabelled_takes([clip], TIER), lessons.append, SelfTraining()))
     assert lessons[0][0].targets.sum() == -8 and lessons[0][0].targets.max() == 0
 
 

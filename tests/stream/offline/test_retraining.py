@@ -1,10 +1,10 @@
 import shutil
-from dataclasses import replace
 
 import numpy as np
 import pytest
 from footage import write_demo
 from recorded import record
+from spelled import silent
 
 from signcam.core.errors import SigncamError
 from signcam.core.files import lock
@@ -39,14 +39,14 @@ def store(tmp_path, analysed):
 def blind():
     """A model that never sees fingerspelling."""
     shipped = Model.load()
-    return replace(shipped, members=tuple(replace(member, weight=0.0) for member in shipped.members))
+    return silent(shipped)
 
 
 @pytest.fixture
 def learner(monkeypatch):
     """Stands in for the learning, to control its outcome and to see what it was shown."""
 
-    def adapt(model, clips, progress=None):
+    def adapt(model, clips, recipe, progress=None):
         adapt.shown.append(clips[0])
         return adapt.outcome
 
@@ -74,7 +74,7 @@ def test_each_label_is_scored_by_a_model_that_never_saw_it(store, learner):
     hidden = np.array([(clip.targets == 0) & ~clip.unlabelled for clip in folds])
     assert final.targets.all()
     assert (hidden.sum(0) == 1).all()
-    assert report.after.spelled_frames + report.after.other_frames == len(final.frames)
+    assert report.after.true_frames + report.after.other_frames == len(final.frames)
 
 
 def test_a_worse_model_is_adopted_only_by_force_and_can_be_given_up(store, learner):

@@ -109,8 +109,8 @@ async def test_a_job_has_low_priority_and_stops_with_the_server(client, store):
 
 async def test_a_model_adopted_by_another_process_goes_live_and_can_be_given_up(client, store, switched):
     shipped, path = Model.load(), new_model_path(store)
-    replace(shipped, about={**shipped.about, "name": "mine"}).save(path)
+    shipped.of(replace(shipped.tiers["fingerspelling"], about={"name": "mine"})).save(path)
     adopt_model(store, path)
-    assert (await asyncio.wait_for(switched.get(), 20)).about["name"] == "mine"
+    assert (await asyncio.wait_for(switched.get(), 20)).tiers["fingerspelling"].about["name"] == "mine"
     assert (await (await client.post("/api/model/restore")).json())["model"] is None
-    assert switched.get_nowait().about == shipped.about
+    assert switched.get_nowait().digest == shipped.digest
