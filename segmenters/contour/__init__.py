@@ -8,15 +8,17 @@ import cv2
 import numpy as np
 
 from signcam.core.values import Array, Hand, Head
+from signcam.segmenters.contour.framing import framing, wrist_first
 from signcam.segmenters.contour.silhouette import insideness
+from signcam.segmenters.contour.sketch import contour_of
 from signcam.segmenters.contour.snake import Snake, SnakeSettings
 from signcam.segmenters.curvature import SMOOTHING_POINTS, curvature, resample
 from signcam.segmenters.values import CONTOUR_POINTS, Contour
 from signcam.trackers.hands.landmarks import palm_length
-from signcam.trackers.network import Patch
+
+__all__ = ["ContourSettings", "ContourTracker", "contour_of"]
 
 CROP_PIXELS = 64
-TURNS = np.exp(2j * np.pi * np.arange(CONTOUR_POINTS) / CONTOUR_POINTS)
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ class ContourTracker:
             shape += kept * (last.shape - shape)
             length = palm_length(shape)
         points = shape[:, :2] + centre[:2]
-        patch = _framing(points, length, mirrored=not hand.right)
+        patch = framing(points, length, mirrored=not hand.right)
         crop = patch.crop(image, CROP_PIXELS, cv2.BORDER_REPLICATE)
         joints = patch.to_crop(points, CROP_PIXELS) - 0.5
         inside = insideness(crop, joints, self._settings.finger_palms * length * CROP_PIXELS / patch.side)
@@ -81,7 +83,7 @@ class ContourTracker:
         energy = np.minimum(inside * inside, 1) - self._settings.edge_pull * edges
         outline = self._snake.fit(resample(border[::-1, 0], CONTOUR_POINTS), energy)
         outline = patch.to_picture(outline + 0.5, CROP_PIXELS)[:: -1 if patch.mirrored else 1]
-        outline = resample(outline, CONTOUR_POINTS, _wrist_index(outline, points))
+        outline = wrist_first(outline, points)
         contour = Contour(outline, curvature(outline, self._settings.smoothing_points))
         return _Memory(time, hand, shape, inside, edges, contour)
 
@@ -91,24 +93,9 @@ class ContourTracker:
         return math.exp(-elapsed_s / self._settings.steady_s * (1 + math.sqrt(moves @ moves / len(moves))))
 
 
-def _framing(points: Array, length: float, mirrored: bool) -> Patch:
-    """A left hand is cropped mirrored, so that it gets the very outline that a right hand would."""
-    low, high = points.min(axis=0), points.max(axis=0)
-    x, y = (low + high) / 2
-    return Patch(x, y, max(float((high - low).max()), 1.3 * length) + 0.8 * length, mirrored=mirrored)
-
-
 def _edges(crop: Array) -> Array:
     """Edge strength from 0 to 1, against the crop's own mean, so that dim light changes nothing."""
     grey = cv2.GaussianBlur(cv2.cvtColor(crop, cv2.COLOR_BGR2GRAY).astype(np.float32), (3, 3), 0)
     across, down = cv2.Sobel(grey, cv2.CV_32F, 1, 0), cv2.Sobel(grey, cv2.CV_32F, 0, 1)
     strength: Array = np.sqrt(across * across + down * down)  # cv2.magnitude's last bit differs from run to run
     return strength / (strength + (2 * cv2.mean(strength)[0] + 1e-3))
-
-
-def _wrist_index(outline: Array, joints: Array) -> float:
-    """Where the outline passes behind the wrist: a mean over the nearby points, since the nearest alone jumps."""
-    offsets = outline - (joints[0] + 0.3 * (joints[0] - joints[9]))
-    squares = offsets[:, 0] ** 2 + offsets[:, 1] ** 2
-    mean = np.exp((squares.min() - squares) / (0.01 * squares.max() + 1e-9)) @ TURNS
-    return math.atan2(mean.imag, mean.real) * len(outline) / math.tau

@@ -19,7 +19,7 @@ COLOUR_REACH = 1.1  # how far colour can move the outline, in finger radii
 
 def insideness(crop: Array, joints: Array, radius: float) -> Array:
     """Positive on the hand and negative off it, in finger radii. `radius` is a finger's, in the crop's pixels."""
-    distance = _distance_to_bones(joints, len(crop), radius) / radius
+    distance = distance_to_bones(joints, len(crop)) / radius
     bones, around = distance < 0.5, (distance > 2) & (distance < 4)
     if np.count_nonzero(bones) <= 3:  # too few pixels to learn a colour from
         return 1 - distance
@@ -31,7 +31,7 @@ def insideness(crop: Array, joints: Array, radius: float) -> Array:
     return cv2.GaussianBlur(1 - distance + COLOUR_REACH * np.minimum(skin, skin * trust), (5, 5), 0.35 * radius)
 
 
-def _distance_to_bones(joints: Array, size: int, radius: float) -> Array:
+def distance_to_bones(joints: Array, size: int) -> Array:
     """Drawn at twice the size, so that the outline does not move in whole pixels."""
     heel = joints[0] + HEEL * (joints[17] - joints[5])
     fixed = np.rint((np.concatenate([joints, heel]) * 2 + 0.5) * 16).astype(np.int32)
