@@ -5,9 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from signcam.core.errors import SigncamError
 from signcam.core.values import Array, Head
 from signcam.trackers.hands.landmarks import PALM_HEADS
 from signcam.trackers.hands.track import Track
+
+
+def checked_choice(choice: str) -> str:
+    if choice not in ("auto", "left", "right"):
+        raise SigncamError(f"The dominant hand must be auto, left or right, not {choice!r}.")
+    return choice
 
 
 @dataclass(frozen=True)

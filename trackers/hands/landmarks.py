@@ -12,10 +12,9 @@ from signcam.trackers.model_files import model_bytes
 from signcam.trackers.network import Network, Patch
 from signcam.trackers.quantize import quantized
 
-PALM = [0, 1, 5, 9, 13, 17]
 FRAMED = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]  # the joints that the model was trained to have framed
-PALM_BONES = np.array([(0, 5), (0, 9), (0, 13), (0, 17), (5, 17)])
-PALM_BONE_LENGTHS = np.array([1.07, 1.0, 0.94, 0.92, 0.78])
+PALM_BONES = ((0, 5, 1.07), (0, 9, 1.0), (0, 13, 0.94), (0, 17, 0.92), (5, 17, 0.78))  # two joints, and a length
+PALM_WEIGHTS = np.bincount([0, 1, 5, 9, 13, 17], minlength=21) / 6
 PALM_HEADS = 0.7  # a usual palm length, in head widths
 DEPTH_SCALE = 2.5  # the model gives depth at 0.4 of the scale of x and y
 
@@ -50,13 +49,14 @@ def _model() -> bytes:
 
 
 def palm_length(landmarks: Array) -> float:
-    """From wrist to middle knuckle, in pixels, judged by the bones that are least foreshortened."""
-    bones = landmarks[PALM_BONES[:, 0]] - landmarks[PALM_BONES[:, 1]]
-    return max(float(np.sqrt((bones**2).sum(axis=1)).dot(1 / PALM_BONE_LENGTHS) / 5), 1.0)
+    """From wrist to middle knuckle, in pixels. Depth counts, so turning the hand hardly changes it."""
+    joints = landmarks.tolist()
+    return max(sum(math.dist(joints[one], joints[other]) / length for one, other, length in PALM_BONES) / 5, 1.0)
 
 
-def palm_centre(landmarks: Array) -> Array:
-    return landmarks[PALM, :2].sum(axis=0) / len(PALM)
+def palm_centre(landmarks: Array) -> tuple[float, float]:
+    x, y, _ = (PALM_WEIGHTS @ landmarks).tolist()
+    return x, y
 
 
 def patch_of_palm(palm: Detection) -> Patch:

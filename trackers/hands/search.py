@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 
 from signcam.core.values import Array, Head
-from signcam.trackers.detector import PALMS, Detection, Detector
 from signcam.trackers.hands.settings import HandSettings
 from signcam.trackers.hands.track import Track
 from signcam.trackers.network import Patch
@@ -16,25 +15,26 @@ CHEST_HEADS = 1.3  # its centre, below the head's
 VIEW_PIXELS = 48
 
 
-class PalmSearch:
+class Watch:
+    """Says when one person's signing space is worth searching."""
+
     def __init__(self, settings: HandSettings) -> None:
         self._settings = settings
-        self._detector = Detector(PALMS)
         self._time = -math.inf
         self._patch = Patch(0, 0, 1)
         self._view = np.zeros((VIEW_PIXELS, VIEW_PIXELS), np.uint8)
 
-    def find(self, image: Array, time: float, head: Head | None, tracks: list[Track], lost: bool) -> list[Detection]:
-        """Palms, best first; none if it is not yet time to look. It always is when a hand was just `lost`."""
+    def due(self, image: Array, time: float, head: Head | None, tracks: list[Track], lost: bool) -> Patch | None:
+        """Where to search now, if anywhere. It is always time when a hand was just `lost`."""
         waited = time - self._time
         if waited < self._settings.idle_search_interval_s and not lost:
             # While no known hand moves, the landmark model is idle, and its time is spent here.
             spare = head is not None and all(time - track.moved_at > 0.2 for track in tracks)
             if not ((spare or waited >= self._settings.search_interval_s) and self._moved(image, head, tracks)):
-                return []
+                return None
         self._time, self._patch = time, signing_space(image, head)
         self._view = self._look(image)
-        return self._detector.find(image, self._patch, self._settings.min_palm_score)
+        return self._patch
 
     def _look(self, image: Array) -> Array:
         return cv2.resize(self._patch.grey(image, 2 * VIEW_PIXELS), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
@@ -44,9 +44,9 @@ class PalmSearch:
         contrast = cv2.meanStdDev(self._view)[1][0, 0]
         changed = (cv2.absdiff(self._look(image), self._view) > 0.25 * contrast + 1).view(np.uint8)
         known = [(track.centre, 1.5 * track.length) for track in tracks]
-        known += [(head.box.centre, 0.8 * head.box.width)] if head else []
+        known += [(tuple(head.box.centre), 0.8 * head.box.width)] if head else []
         for centre, radius in known:
-            x, y = self._patch.to_crop(centre, VIEW_PIXELS)
+            x, y = self._patch.to_crop(np.array(centre), VIEW_PIXELS)
             cv2.circle(changed, (int(x), int(y)), round(radius * VIEW_PIXELS / self._patch.side), (0,), cv2.FILLED)
         return bool(cv2.erode(changed, np.ones((2, 2), np.uint8)).any())
 

@@ -12,11 +12,17 @@ class HandSettings:
     chase_s: float = 0.21  # a dominant hand that was just lost is looked for in every frame, for this long
     coast_s: float = 0.075  # a hand that the model misses is carried by optical flow for this long
     gap_s: float = 0.6  # after a longer break in the video, the hands are found afresh
+    hidden_head_s: float = 2.0  # someone whose head and hands are unseen for this long is given no new hand
     min_palm_score: float = 0.35
     new_evidence: float = 0.5  # palm score × presence, for a new hand
     found_again_evidence: float = 0.2  # and for one near where a hand just was
     min_presence: float = 0.25  # of one reading of a hand that is being followed
     min_mean_presence: float = 0.6  # of its recent readings
     min_palm_heads: float = 0.22  # a smaller hand is someone's in the background
+    max_palm_heads: float = 3.0  # and a larger one someone's in the foreground
     cross_heads: float = 1.8  # how far across the body a hand of this signer can be
     reach_heads: float = 3.6  # and how far out
+
+
+# A file can wait: both hands are measured in every frame.
+FILE_SETTINGS = HandSettings(other_interval_s=0.0, still_interval_s=0.0)
