@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 from signcam.core.values import Array, Box
 
+MIN_PIXELS = 6
+HEAD_ASPECT = 0.95 / 1.2
 TREMBLE, SIZE_TREMBLE = 0.01, 0.05
 STEADY_S, STEADY_SIZE_S = 0.25, 1.0
 
@@ -69,3 +71,10 @@ def steadied(shown: Box, box: Box, step_s: float) -> Box:
     place = gain(step_s * (1 + (math.hypot(right, down) / TREMBLE) ** 2), STEADY_S)
     size = gain(step_s * (1 + (math.hypot(wider, taller) / SIZE_TREMBLE) ** 2), STEADY_SIZE_S)
     return moved(shown, (place * right, place * down, size * wider, size * taller))
+
+
+def refitted(box: Box, shape: tuple[int, ...], new_shape: tuple[int, ...]) -> Box:
+    """Cameras change size by scaling, and change shape by cutting the sides. A search mends any other case."""
+    zoom = new_shape[0] / shape[0]
+    x, y, across, down = (number * zoom for number in box)
+    return Box(x + (new_shape[1] - shape[1] * zoom) / 2, y, across, down)

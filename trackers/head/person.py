@@ -1,84 +1,59 @@
-"""Tells the followed person from others, by the look of the face and the colours of hair, skin and clothes."""
+"""What is known of one person, which outlasts each of their visits."""
 
-from collections import deque
-from collections.abc import Sequence
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 
-import cv2
 import numpy as np
 
 from signcam.core.values import Array, Box
-from signcam.trackers.head.descriptors import describe_box
-from signcam.trackers.head.filters import crop
-from signcam.trackers.head.geometry import moved
+from signcam.trackers.head.geometry import apart, moved, size_of, unmoved
+from signcam.trackers.head.looks import Gallery
 
-MAX_LOOKS = 32
-LASTING_LOOKS = 8
-COLOUR_WEIGHT, SAME_PERSON = 0.45, 0.28
 LEEWAY = 0.1  # people come back in another pose
 CLEARLY = 0.35
-NEW_LOOK = 0.5
-ZONE_LIMIT = 0.7  # an arm or a passer-by can change one zone wholly
-_COLUMN = (0, 0.35, -0.2, 0.92)  # from the hair down to the chest: 2.5 heads tall
-_ZONES = slice(1, 3), slice(5, 11), slice(16, 20)
+JUST_NOW_S = 1.0
 
 
-@dataclass(frozen=True, eq=False)
-class Look:
-    shape: Array
-    colours: Array
-
-    @classmethod
-    def of(cls, image: Array, head: Box) -> "Look":
-        """Medians, so that a hand over part of the face or chest changes little."""
-        column = cv2.cvtColor(crop(image, moved(head, _COLUMN), 20), cv2.COLOR_BGR2YCrCb)
-        zones = np.array(
-            [np.sort(column[zone].reshape(-1, 3), axis=0)[10 * (zone.stop - zone.start)] for zone in _ZONES], float
-        )
-        light = np.log(zones[:, 0] + 20)
-        light[[0, 2]] -= light[1]
-        hues = 4 * (zones[:, 1:] - 128) / (zones[:, :1] + 40)
-        return cls(describe_box(image, head), np.c_[light * [0.5, 0.5, 0.7], hues])
-
-
-def resemblance(look: Look, others: Sequence[Look]) -> float:
-    """Above 0 for the same person."""
-    if not others:
-        return -np.inf
-    shape = max(float(look.shape @ other.shape) for other in others)
-    colour = float(
-        np.abs(np.array([other.colours for other in others]) - look.colours)
-        .sum(axis=2)
-        .clip(max=ZONE_LIMIT)
-        .sum(axis=1)
-        .min()
-    )
-    return shape - COLOUR_WEIGHT * colour - SAME_PERSON
-
-
+@dataclass(eq=False)
 class Person:
-    def __init__(self) -> None:
-        self.looks: list[Look] = []
-        self._bystanders: deque[Look] = deque(maxlen=MAX_LOOKS)
+    """`number` is 0 until the person is beyond doubt. `place` is their usual head box when last seen.
 
-    def score(self, look: Look, leeway: float = 0.0) -> float:
+    `framing` is the change from the box that is reported to the usual one, and `views` are their own points of the
+    manifold, by the index of the pose.
+    """
+
+    place: Box
+    number: int = 0
+    chosen: bool = False
+    ignored: bool = False
+    seen_s: float = 0.0
+    last_seen_s: float = -math.inf
+    framing: Array = field(default_factory=lambda: np.zeros(4))
+    views: dict[int, Array] = field(default_factory=dict)
+    gallery: Gallery = field(default_factory=Gallery)
+    bystanders: Gallery = field(default_factory=Gallery)
+
+    def usual_box(self, box: Box) -> Box:
+        return moved(box, self.framing)
+
+    def box_for(self, usual: Box) -> Box:
+        return unmoved(usual, self.framing)
+
+    def score(self, look: Array, leeway: float = 0.0) -> float:
         """Above 0 if this is the person: like them, and more so than like anyone seen beside them."""
-        own = resemblance(look, self.looks)
-        return min(own + leeway, own - resemblance(look, self._bystanders) - 0.02)
+        own = self.gallery.resemblance(look)
+        return min(own + leeway, own - self.bystanders.resemblance(look) - 0.02)
 
-    def could_be(self, look: Look) -> bool:
+    def claim(self, look: Array, head: Box, absent_s: float) -> float:
+        """The score of a face found away from the box. One whose face was never seen is known only by their place."""
+        if self.gallery:
+            return self.score(look, LEEWAY if absent_s else 0)
+        alike = abs(math.log(size_of(head) / size_of(self.place))) < 0.5
+        return 1 - apart(self.place, head) / 3 if alike and absent_s < JUST_NOW_S else -1
+
+    def could_be(self, look: Array) -> bool:
         """Enough for a face that the box never left, even with a twin beside it."""
-        return resemblance(look, self.looks) > -LEEWAY and not self.is_bystander(look)
+        return self.gallery.resemblance(look) > -LEEWAY and not self.is_bystander(look)
 
-    def is_bystander(self, look: Look) -> bool:
-        return resemblance(look, self._bystanders) > max(resemblance(look, self.looks) + CLEARLY, 0.1)
-
-    def remember(self, look: Look) -> None:
-        if resemblance(look, self.looks) < NEW_LOOK:
-            self.looks.append(look)
-        if len(self.looks) > MAX_LOOKS:
-            del self.looks[LASTING_LOOKS]
-
-    def saw_beside(self, look: Look) -> None:
-        if resemblance(look, self._bystanders) < NEW_LOOK:
-            self._bystanders.append(look)
+    def is_bystander(self, look: Array) -> bool:
+        return self.bystanders.resemblance(look) > max(self.gallery.resemblance(look) + CLEARLY, 0.1)

@@ -20,7 +20,8 @@ class HeadSettings:
     outline: whether a network fits the box to the head's outline, which holds it when no face shows.
     detector: whether the face detector corrects the box and looks for lost heads.
     detect_every_s: the time between those corrections; they are the largest cost.
-    stranger_after_s: how long the person must be gone before someone else is followed.
+    max_people: how many a PeopleTracker follows at once. Each costs time in every frame.
+    stranger_after_s: how long a HeadTracker's person must be gone before it follows someone else.
     chosen_stranger_after_s: the same, for a person given by `start` or `choose`.
     """
 
@@ -34,7 +35,8 @@ class HeadSettings:
     detector: bool = True
     detect_every_s: float = 0.2
     stranger_after_s: float = 2.0
-    chosen_stranger_after_s: float = 10.0
+    chosen_stranger_after_s: float = math.inf
+    max_people: int = 6
 
     def __post_init__(self) -> None:
         if self.filters not in ("dense", "sparse"):
@@ -42,6 +44,8 @@ class HeadSettings:
         for name in "manifold_weight", "personal_weight", "radius_steps", "detect_every_s":
             if not 0 <= getattr(self, name) < math.inf:
                 raise SigncamError(f"{name} must be a number from 0 up.")
+        if not isinstance(self.max_people, int) or self.max_people < 1:
+            raise SigncamError("max_people must be a whole number from 1 up.")
 
 
 DEFAULT = HeadSettings()

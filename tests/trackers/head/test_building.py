@@ -8,12 +8,15 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from signcam.trackers.head import HeadTracker
+from signcam.core.values import Box
+from signcam.trackers.head import DEFAULT
+from signcam.trackers.head.anchor import Anchor
 from signcam.trackers.head.building.__main__ import command
 from signcam.trackers.head.building.assembly import build_model
 from signcam.trackers.head.building.pictures import read_pictures
 from signcam.trackers.head.building.selection import MAX_OVERLAP
 from signcam.trackers.head.model import HeadModel
+from signcam.trackers.head.pose import PoseReader
 from signcam.trackers.scores import iou
 
 POSES = list(product((-45, 0, 45), (-30, 0, 30)))
@@ -45,12 +48,10 @@ def test_a_built_model_has_the_poses_and_reads_them_from_a_new_head(tmp_path):
         extents = [np.r_[low := f[:, :2].min(axis=0), f[:, 2:].max(axis=0) - low] for f in view]
         assert len(view) == 10
         assert max(iou(*pair) for pair in combinations(extents, 2)) <= MAX_OVERLAP + 1e-3
-    tracker = HeadTracker(model=model)
     for pose in (45, 30), (-45, 0), (0, -30):
         image, box = drawn_head(*pose, 58)
-        tracker.start(image, box)
-        head = tracker.update(image, 0)
-        assert (head.yaw, head.pitch) == pytest.approx(pose, abs=15)
+        reader = PoseReader(model.pose, Anchor(model.dense, DEFAULT, np.zeros(1)))
+        assert reader.read(image, Box(*box), None, looked=False) == pytest.approx(pose, abs=15)
 
 
 def test_a_folder_without_the_pictures_gets_one_sentence(tmp_path):

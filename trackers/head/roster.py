@@ -1,0 +1,75 @@
+"""Everyone who has been given a number, and their memory as plain arrays."""
+
+import numpy as np
+
+from signcam.core.errors import SigncamError
+from signcam.core.values import Array, Box
+from signcam.trackers.head.looks import Gallery
+from signcam.trackers.head.person import Person
+
+MAX_REMEMBERED = 100
+FORMAT_VERSION = 1
+
+
+class Roster:
+    def __init__(self) -> None:
+        self.people: dict[int, Person] = {}
+        self._last_number = 0
+
+    def __getitem__(self, number: int) -> Person:
+        if number not in self.people:
+            raise SigncamError(f"There is no person {number}.")
+        return self.people[number]
+
+    def enrol(self, person: Person) -> None:
+        """A number is never given twice."""
+        self._last_number = person.number = self._last_number + 1
+        self.people[person.number] = person
+
+    def trim(self, followed: set[Person], now_s: float) -> None:
+        """Past the limit, forget whoever stayed shortest and left longest ago."""
+
+        def worth(person: Person) -> tuple[bool, bool, float]:
+            return (
+                person in followed,
+                person.chosen or person.ignored,
+                person.seen_s / (60 + now_s - person.last_seen_s),
+            )
+
+        while len(self.people) > max(MAX_REMEMBERED, len(followed)):
+            del self.people[min(self.people.values(), key=worth).number]
+
+    def memory(self) -> dict[str, Array]:
+        people = self.people.values()
+        memory = {
+            "version": np.array(FORMAT_VERSION),
+            "last_number": np.array(self._last_number),
+            "numbers": np.array(list(self.people), int),
+            "chosen": np.array([person.chosen for person in people], bool),
+            "ignored": np.array([person.ignored for person in people], bool),
+            "seen_s": np.array([person.seen_s for person in people]),
+            "places": np.array([person.place for person in people]),
+            "framings": np.array([person.framing for person in people]),
+        }
+        for name in "gallery", "bystanders":
+            galleries: list[Gallery] = [getattr(person, name) for person in people]
+            memory[name] = np.array([look for gallery in galleries for look in gallery.looks], np.float16)
+            memory[f"{name}_owners"] = np.repeat(memory["numbers"], [len(gallery.looks) for gallery in galleries])
+        return memory
+
+    @classmethod
+    def recalled(cls, memory: dict[str, Array]) -> "Roster":
+        roster = cls()
+        try:
+            if memory["version"] != FORMAT_VERSION:
+                raise ValueError
+            roster._last_number = int(memory["last_number"])
+            columns = (memory[name].tolist() for name in ("numbers", "chosen", "ignored", "seen_s", "places"))
+            for number, chosen, ignored, seen_s, place, framing in zip(*columns, memory["framings"], strict=True):
+                roster.people[number] = Person(Box(*place), number, chosen, ignored, seen_s, framing=framing.copy())
+            for name in "gallery", "bystanders":
+                for number, look in zip(memory[f"{name}_owners"].tolist(), memory[name], strict=True):
+                    getattr(roster.people[number], name).looks.append(look.astype(np.float32))
+        except (KeyError, TypeError, ValueError):
+            raise SigncamError("This is not a memory of people that this release of signcam can read.") from None
+        return roster
