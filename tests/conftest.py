@@ -1,8 +1,13 @@
-"""Runs the suite in a private network where one is at hand, since WebRTC stacks bind every interface."""
+"""Runs the suite in a private network where one is at hand, since WebRTC stacks bind every interface.
+
+A run fails if our own calls cause a deprecation warning, and, with SIGNCAM_NO_SKIPS set, if a test is skipped.
+"""
 
 import os
 import shutil
 import sys
+import tempfile
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 
 import pytest
@@ -11,6 +16,7 @@ from hypothesis import settings
 from signcam.trackers.model_files import fetch_models, models_dir
 
 ISOLATE = os.environ.get("SIGNCAM_ISOLATE") or shutil.which(Path(__file__).parents[2] / "shared" / "isolate")
+STARTUP = Path(__file__).parent / "startup"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
@@ -19,8 +25,24 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "webrtc: opens WebRTC, so runs only in a private network")
-    fetch_models()
-    os.environ["SIGNCAM_MODELS"] = str(models_dir())
+    if not is_worker(config):
+        fetch_models()
+        os.environ["SIGNCAM_MODELS"] = str(models_dir())
+        isolate(config)
+        folder = tempfile.TemporaryDirectory()
+        config.add_cleanup(folder.cleanup)
+        os.environ["SIGNCAM_DEPRECATIONS"] = str(Path(folder.name) / "deprecations")
+        os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(STARTUP), os.environ.get("PYTHONPATH")]))
+        spec = spec_from_file_location("deprecations", STARTUP / "sitecustomize.py")
+        spec.loader.exec_module(module_from_spec(spec))
+
+
+def is_worker(config):
+    """Whether this is one of the processes of `pytest -n`, which inherit all that the first has set up."""
+    return hasattr(config, "workerinput")
+
+
+def isolate(config):
     if ISOLATE and not os.environ.get("SIGNCAM_ISOLATED"):
         config.pluginmanager.getplugin("capturemanager").stop_global_capturing()
         command = [ISOLATE, sys.executable, "-m", "pytest", *config.invocation_params.args]
@@ -33,8 +55,15 @@ def pytest_runtest_setup(item):
 
 
 def pytest_sessionfinish(session):
-    skipped = session.config.pluginmanager.getplugin("terminalreporter").stats.get("skipped")
-    if skipped and os.environ.get("SIGNCAM_NO_SKIPS"):
+    if is_worker(session.config):
+        return
+    terminal = session.config.pluginmanager.getplugin("terminalreporter")
+    notes = Path(os.environ["SIGNCAM_DEPRECATIONS"])
+    faults = [f"DEPRECATED {line}" for line in notes.read_text("utf-8").splitlines()] if notes.exists() else []
+    if os.environ.get("SIGNCAM_NO_SKIPS"):
+        faults += [f"MUST NOT SKIP {report.nodeid}" for report in terminal.stats.get("skipped", [])]
+    if faults:
+        terminal.write_line("\n".join(["", *sorted(set(faults))]), red=True)
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 

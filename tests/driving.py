@@ -69,7 +69,7 @@ def live(*args, prefix=(), **options):
         try:
             yield Live(process, log)
         finally:
-            process.send_signal(signal.SIGINT)
+            process.send_signal(signal.SIGTERM if sys.platform == "win32" else signal.SIGINT)
             try:
                 process.wait(10)
             finally:

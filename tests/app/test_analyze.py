@@ -1,7 +1,6 @@
 import csv
 import json
 import os
-import pty
 import signal
 import socket
 import subprocess
@@ -63,7 +62,7 @@ def workers_of(process):
 
 def test_one_video_gives_frames_spans_and_elan_under_a_progress_bar(tmp_path):
     video, box = write_demo(tmp_path / "talk.mp4", 3.2, 20), "420,65,120,140"
-    screen, terminal = pty.openpty()
+    screen, terminal = pytest.importorskip("pty").openpty()
     command, shown = [*SIGNCAM, "analyze", video, "--out", tmp_path, "--elan", "--head-box", box], b""
     with subprocess.Popen(command, stderr=terminal, env={**os.environ, "TERM": "xterm"}) as process:
         os.close(terminal)

@@ -1,5 +1,4 @@
 import io
-import os
 import random
 from fractions import Fraction
 
@@ -185,7 +184,7 @@ def write_playlist(path):
         ("a.mp4", lambda path: None, "There is no file"),
         ("a.mp4", lambda path: path.touch(), "is empty"),
         ("a.mp4", lambda path: path.mkdir(), "is a folder"),
-        ("a.mp4", os.mkfifo, "a device or a pipe"),
+        ("a.mp4", lambda path: pytest.importorskip("posix").mkfifo(path), "a device or a pipe"),
         ("a.mp4", write_sound, "has sound but no video"),
         ("a.mp4", write_playlist, "is not a video"),
         ("a.mp4", lambda path: path.write_text("notes\n"), "is not a video"),

@@ -1,7 +1,6 @@
 import errno
 import json
 import os
-import resource
 import shutil
 import signal
 import stat
@@ -142,6 +141,7 @@ def test_recording_stops_before_the_disk_is_full(store, monkeypatch):
 
 @contextmanager
 def files_limited_to(size):
+    resource = pytest.importorskip("resource")
     old, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, old[1]))
     try:
