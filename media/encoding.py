@@ -16,6 +16,8 @@ from signcam.media.decoding import Frame
 TIME_BASE = Fraction(1, PTS_PER_SECOND)
 KEYFRAME_EVERY_S = 1.0
 KEYFRAME_AT_MOST_EVERY_S = 0.2
+# The H.264 level that covers every live picture: 1920×1920 at 60 fps, or 1920×1080 at 120.
+HIGHEST_LEVEL = 51
 BT601 = 6  # the matrix that OpenCV converts with; untagged, players would take 720p for BT.709
 
 Size = tuple[int, int]
@@ -73,14 +75,16 @@ class H264Encoder:
 
     def encode(self, frame: Frame, keyframe_wanted: bool = False) -> Packet:
         image = shrink(frame.image, self._longest_side)
-        if self._codec is None or (self._codec.width, self._codec.height) != size_of(image):
-            self._codec = self._open(*size_of(image))
+        codec, self._codec = self._codec, None  # one that fails is not used again
+        if codec is None or (codec.width, codec.height) != size_of(image):
+            codec = self._open(*size_of(image))
         planes: Array = cv2.cvtColor(image, cv2.COLOR_BGR2YUV_I420)
         picture = av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")
         picture.pts, picture.time_base = to_pts(frame.time), TIME_BASE
         if frame.time - self._keyframe_time >= (KEYFRAME_AT_MOST_EVERY_S if keyframe_wanted else KEYFRAME_EVERY_S):
             picture.pict_type = PictureType.I
-        [packet] = self._codec.encode(picture)
+        [packet] = codec.encode(picture)
+        self._codec = codec
         if packet.is_keyframe:
             self._keyframe_time = frame.time
         return Packet(bytes(packet), frame.time, packet.is_keyframe, size_of(image))

@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine
-from typing import Any, Self
+from collections.abc import Callable, Coroutine, Iterable
+from typing import Any, Self, TypeVar
 
 from signcam.analysis.results import Result
 from signcam.core.errors import SigncamError
@@ -19,13 +19,17 @@ from signcam.stream.live.lanes import Lane
 from signcam.stream.live.newest import Newest
 from signcam.stream.live.publisher import Publisher
 from signcam.stream.live.recording import Recording
+from signcam.stream.live.supervision import Supervisor
 from signcam.stream.sources import BrowserSource, Source
 from signcam.stream.sources.rtsp import RtspAddress
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
+
 LONGEST_SIDE = 1920
 FIRST_ANSWER_WAIT_S = 3.0
+SETTLING_WAIT_S = 5.0
 
 
 def full_quality() -> H264Encoder:
@@ -56,18 +60,25 @@ class Pipeline:
         self._recording_trouble = ""
         self._captured = 0
         self._switching = asyncio.Lock()
+        self._analysing, self._publishing = Supervisor("Analysis"), Supervisor("Publishing")
+        self._sharing = Supervisor("Passing frames and results on")
+        self._supervisors = [self._analysing, self._publishing, self._sharing]
+        self._supervisors += [lane.supervisor for lane in self.lanes.values()]
         self._stages: set[asyncio.Task[None]] = set()
         self._chores: set[asyncio.Task[None]] = set()
 
     async def __aenter__(self) -> Self:
-        for stage in filter(None, [self.analysis, *self.lanes.values(), self._publisher]):
-            _spawn(stage.run(), self._stages)
+        _spawn(self._analysing.run(self.analysis.run), self._stages)
+        for lane in self.lanes.values():
+            _spawn(lane.supervisor.run(lane.run), self._stages)
+        if self._publisher:
+            _spawn(self._publishing.run(self._publisher.run), self._stages)
         self.capture = self._capture(self._source)
         return self
 
     async def __aexit__(self, *_: object) -> None:
         await self.capture.stop()
-        await self.analysis.settle()
+        await self._settle()
         await self.stop_recording()
         await asyncio.gather(*self._chores)
         for stage in self._stages:
@@ -88,7 +99,8 @@ class Pipeline:
     async def switch(self, source: Source) -> None:
         async with self._switching:
             await self.capture.stop()
-            await self.analysis.settle(new_scene=True)
+            await self._settle(new_scene=True)
+            self._analysing.gave()  # the old source's last frame is no longer owed
             self.capture = self._capture(source)
             self.capture.answered.set()
 
@@ -114,9 +126,15 @@ class Pipeline:
         await asyncio.shield(self._end(recording, wait_for_results=True))
         return recording.id
 
+    @property
+    def healthy(self) -> bool:
+        """Whether pictures arrive, and come out of every stage."""
+        return self.capture.state == "live" and not any(each.stalled for each in self._supervisors)
+
     def status(self) -> dict[str, Any]:
         capture, recording = self.capture, self.recording
-        troubles = self._recording_trouble, self.analysis.fault, self._publisher and self._publisher.trouble
+        troubles = [self._recording_trouble, self.analysis.fault, self._publisher and self._publisher.trouble]
+        troubles += [supervisor.trouble for supervisor in self._supervisors]
         return {
             "time": self.clock.now(),
             "source": {
@@ -127,7 +145,7 @@ class Pipeline:
             },
             "recording": recording and {"id": recording.id, "seconds": recording.seconds},
             "hand": self.analysis.hand,
-            "troubles": [trouble for trouble in troubles if trouble],
+            "troubles": [trouble for trouble in dict.fromkeys(troubles) if trouble],
             "frames": {
                 "captured": self._captured,
                 "analysed": self.analysis.analysed,
@@ -139,9 +157,13 @@ class Pipeline:
 
     def _capture(self, source: Source) -> Capture:
         def settle() -> None:
-            _spawn(self.analysis.settle(), self._chores)
+            _spawn(self._settle(), self._chores)
 
         return Capture(source, self.clock, self._prepare, self._on_frame, settle)
+
+    async def _settle(self, new_scene: bool = False) -> None:
+        """Analysis that is stuck must not keep a recording from closing, nor the source from changing."""
+        await asyncio.wait([_spawn(self.analysis.settle(new_scene), self._stages)], timeout=SETTLING_WAIT_S)
 
     def _end(self, recording: Recording, wait_for_results: bool) -> asyncio.Task[None]:
         self.recording = None
@@ -158,26 +180,28 @@ class Pipeline:
 
     def _on_frame(self, frame: Frame) -> None:
         self._captured += 1
+        self._analysing.took()
         self.analysis.watched = bool(self.watchers)
-        self.analysis.frames.put(frame)
-        for lane in self.lanes.values():
-            lane.offer(frame)
+        self._share(frame, [self.analysis.frames.put, *(lane.offer for lane in self.lanes.values())])
 
     def _on_result(self, frame: Frame, result: Result, message: bytes | None) -> None:
+        self._analysing.gave()
         if message is not None:
-            for watcher in list(self.watchers):
-                watcher(message)
-        for reader in self.provisional_readers:
-            reader.put(result)
+            self._share(message, self.watchers)
+        self._share(result, (reader.put for reader in self.provisional_readers))
         if self._publisher:
             self._publisher.analysed.put((frame, result))
 
     def _on_settled(self, results: list[Result]) -> None:
-        for recording in filter(None, [self.recording, *self._closing]):
-            recording.add_results(results)
-        for reader in self.settled_readers:
-            for result in results:
-                reader.put(result)
+        self._share(results, (each.add_results for each in [self.recording, *self._closing] if each))
+        for result in results:
+            self._share(result, (reader.put for reader in self.settled_readers))
+
+    def _share(self, item: T, takers: Iterable[Callable[[T], None]]) -> None:
+        """One taker's fault costs the others nothing."""
+        for taker in list(takers):
+            with self._sharing.guard():
+                taker(item)
 
 
 def _spawn(work: Coroutine[Any, Any, None], group: set[asyncio.Task[None]]) -> asyncio.Task[None]:

@@ -65,8 +65,8 @@ class Recording:
         self._open = False
         try:
             await self._worker.run(self._close_files)
-        except (SigncamError, OSError) as error:
-            self._on_failure(str(error))
+        except Exception as error:
+            self._fail(error)
         finally:
             self._worker.stop()
 
@@ -75,13 +75,18 @@ class Recording:
             self._backlog_bytes -= size
             if (error := outcome.exception()) and self._open:
                 self._open = False
-                if not isinstance(error, SigncamError):
-                    log.error("Recording failed", exc_info=error)
-                self._on_failure(str(error))
+                self._fail(error)
 
         if self._open:
             self._backlog_bytes += size
             self._worker.run(write, item).add_done_callback(done)
+
+    def _fail(self, error: BaseException) -> None:
+        if isinstance(error, SigncamError):
+            self._on_failure(str(error))
+        else:
+            log.error("Recording failed", exc_info=error)
+            self._on_failure(f"The recording has stopped ({type(error).__name__}: {error}).")
 
     def _write_packet(self, packet: Packet) -> None:
         if self._recorder is None:

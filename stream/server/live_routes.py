@@ -50,7 +50,7 @@ class LiveRoutes:
 
     async def _health(self, request: web.Request) -> web.Response:
         status = {**self._pipeline.status(), "viewers": len(self._sockets), "tasks": len(asyncio.all_tasks())}
-        return web.json_response(status, status=200 if status["source"]["state"] == "live" else 503)
+        return web.json_response(status, status=200 if self._pipeline.healthy else 503)
 
     async def _status(self, request: web.Request) -> web.Response:
         return web.json_response(self._pipeline.status())

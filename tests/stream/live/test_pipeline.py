@@ -17,6 +17,7 @@ from signcam.media.decoding import Frame, read_frames
 from signcam.media.encoding import H264Encoder, letterbox, size_of
 from signcam.segmenters.model import Model
 from signcam.sessions.store import SessionStore
+from signcam.stream.live import supervision
 from signcam.stream.live.newest import Newest
 from signcam.stream.live.pipeline import Pipeline
 from signcam.stream.server.pacing import Pacing
@@ -69,6 +70,62 @@ async def test_a_failing_frame_is_shown_and_logged_and_ends_nothing(pipeline, mo
     assert caplog.text.count("could not be analysed") == 1
     frames, lines = list(read_frames(session / "video.mp4")), (session / "frames.jsonl").read_text().splitlines()
     assert len(frames) >= len(lines) >= 12
+
+
+def fail(*_):
+    raise ZeroDivisionError
+
+
+async def test_a_failing_taker_costs_the_others_nothing(pipeline, caplog):
+    messages, packets, results, broken = [], [], Newest(100), Newest()
+    broken.put = fail
+    async with pipeline:
+        pipeline.watchers |= {fail, messages.append}
+        pipeline.provisional_readers.add(broken)
+        pipeline.settled_readers |= {broken, results}
+        for taker in (fail, packets.append):
+            pipeline.lanes["full"].add(taker)
+        await until(lambda: len(messages) > 10 and len(packets) > 10)
+        assert [(await anext(results)).frame for _ in range(3)] == [0, 1, 2]
+        assert (
+            pipeline.healthy and ["ZeroDivisionError" in each for each in pipeline.status()["troubles"]] == [True] * 2
+        )
+    assert 2 <= len([record for record in caplog.records if record.exc_info]) < len(messages)
+
+
+async def test_a_stage_that_ends_with_an_exception_is_started_again(pipeline, monkeypatch):
+    failures, on_result = [fail] * 2, pipeline.analysis._on_result
+    monkeypatch.setattr(
+        pipeline.analysis, "_on_result", lambda *args: (failures.pop() if failures else on_result)(*args)
+    )
+    async with pipeline:
+        await until(lambda: pipeline.analysis.analysed > 5)
+        assert "Analysis failed" in pipeline.status()["troubles"][0]
+
+
+@pytest.mark.parametrize("stuck", [False, True])
+@pytest.mark.parametrize(("stage", "method"), [(Analyzer, "process"), (H264Encoder, "encode")])
+async def test_a_stage_that_gives_nothing_is_not_healthy_until_it_does(pipeline, monkeypatch, stage, method, stuck):
+    mended, work = threading.Event(), getattr(stage, method)
+    monkeypatch.setattr(supervision, "STALL_S", 0.3)
+    monkeypatch.setattr(stage, method, lambda *args: work(*args) if mended.wait(20 * stuck) else fail())
+    async with pipeline:
+        pipeline.lanes["full"].add(lambda packet: None)
+        await until(lambda: pipeline.status()["frames"]["captured"] > 8)
+        assert pipeline.capture.state == "live" and not pipeline.healthy and pipeline.status()["troubles"]
+        mended.set()
+        await until(lambda: pipeline.healthy)
+
+
+async def test_stuck_analysis_does_not_keep_a_recording_from_closing(pipeline, monkeypatch, tmp_path):
+    release = threading.Event()
+    monkeypatch.setattr("signcam.stream.live.pipeline.SETTLING_WAIT_S", 0.1)
+    monkeypatch.setattr(Analyzer, "process", lambda *args: release.wait(60))
+    async with asyncio.timeout(30), pipeline:
+        pipeline.start_recording()
+        await until(lambda: pipeline.recording.seconds > 0.3)
+    release.set()
+    assert len(list(read_frames(next(tmp_path.glob("sessions/*/video.mp4"))))) > 1
 
 
 async def test_a_new_source_inherits_nothing_from_the_old(pipeline, tmp_path):
