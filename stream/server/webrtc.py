@@ -17,11 +17,12 @@ from aiortc import (
 
 from signcam.core.errors import SigncamError
 from signcam.media.clock import to_pts
-from signcam.media.encoding import Packet
+from signcam.media.encoding import HIGHEST_LEVEL, Packet
 from signcam.stream.server import rtp
 
 MAX_WAITING_PACKETS = 15
 MAX_WAITING_RESULT_BYTES = 8_000
+LEVEL = re.compile(r"(?<=profile-level-id=\w{4})\w{2}")
 CODECS = [codec for codec in RTCRtpSender.getCapabilities("video").codecs if codec.name in ("H264", "rtx")]
 
 
@@ -71,7 +72,8 @@ class Peer:
                 await self._connection.setLocalDescription(await self._connection.createAnswer())
         except Exception:  # aiortc's parser fails in many ways
             raise SigncamError("The offer is malformed, or has no H.264 in it.") from None
-        return self._connection.localDescription.sdp
+        # aiortc repeats the browser's level, 3.1, but a sender states its own, and the picture may grow at any time.
+        return LEVEL.sub(f"{HIGHEST_LEVEL:02x}", self._connection.localDescription.sdp)
 
     def send_packet(self, packet: Packet) -> bool:
         """False if the packet was dropped."""

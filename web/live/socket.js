@@ -2,15 +2,24 @@
 
 const [KEYFRAME, JPEG] = [1, 3];
 const MAX_DECODE_QUEUE = 8;
-const CONFIG = { codec: "avc1.42c028", optimizeForLatency: true };
+const USUAL_CODEC = "avc1.42c01f"; // 720p
 
-let decodesH264 = await globalThis.VideoDecoder?.isConfigSupported(CONFIG).then(
+let decodesH264 = await globalThis.VideoDecoder?.isConfigSupported({ codec: USUAL_CODEC }).then(
   ({ supported }) => supported,
   () => false,
 );
 
+/**
+ * A keyframe opens with a start code and its SPS, whose first bytes are the profile and the level.
+ * @param {ArrayBuffer} data
+ */
+function codecOf(data) {
+  return `avc1.${Array.from(new Uint8Array(data, 5, 3), (byte) => byte.toString(16).padStart(2, "0")).join("")}`;
+}
+
 export class SocketPlayer {
   /** @type {VideoDecoder | null} */ #decoder = null;
+  #codec = "";
   #needsKeyframe = true;
   #decodingJpegs = 0;
   #failures = 0;
@@ -31,7 +40,12 @@ export class SocketPlayer {
   /** @param {number} kind @param {number} pts @param {ArrayBuffer} data */
   play(kind, pts, data) {
     if (kind === JPEG) return void this.#playJpeg(pts, data);
-    if (this.#decoder?.state !== "configured") this.#decoder = this.#newDecoder();
+    if (kind === KEYFRAME && (this.#decoder?.state !== "configured" || codecOf(data) !== this.#codec)) {
+      this.close();
+      this.#codec = codecOf(data);
+      this.#decoder = this.#newDecoder();
+    }
+    if (this.#decoder?.state !== "configured") return;
     if (this.#decoder.decodeQueueSize > MAX_DECODE_QUEUE) this.#needsKeyframe = true;
     else if (kind === KEYFRAME) this.#needsKeyframe = false;
     if (this.#needsKeyframe) return;
@@ -64,8 +78,7 @@ export class SocketPlayer {
         this.requestKeyframe();
       },
     });
-    decoder.configure(CONFIG);
-    this.#needsKeyframe = true;
+    decoder.configure({ codec: this.#codec, optimizeForLatency: true });
     return decoder;
   }
 }

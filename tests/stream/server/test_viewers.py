@@ -2,11 +2,13 @@
 
 import asyncio
 import ipaddress
+import re
 import socket
 from contextlib import AsyncExitStack, aclosing
 
 import aiohttp
 import av
+import numpy as np
 import psutil
 import pytest
 from aiortc import RTCConfiguration, RTCPeerConnection
@@ -14,6 +16,8 @@ from driving import live, wait_for
 from watching import watching, watching_webrtc
 
 import signcam
+from signcam.media.decoding import Frame
+from signcam.stream.live.pipeline import full_quality
 
 
 @pytest.fixture(scope="module")
@@ -68,6 +72,9 @@ async def test_webrtc_stays_on_loopback_names_its_frames_and_leaves_nothing(serv
         await viewer.until(lambda: len(viewer.frames) > 10 and len(viewer.results) > 10)
         assert "H264" in viewer.told["answer"]["sdp"] and "VP8" not in viewer.told["answer"]["sdp"]
         assert viewer.told["hello"]["ice"] == []
+        levels = re.findall(r"profile-level-id=\w{4}(\w\w)", viewer.told["answer"]["sdp"])
+        largest = full_quality().encode(Frame(np.zeros((2000, 2000, 3), np.uint8), 0)).data
+        assert largest[:6] == b"\0\0\0\1\x67\x42" and min(int(level, 16) for level in levels) >= largest[7] > 40
         assert process.net_connections("udp")
         assert all(ipaddress.ip_address(each.laddr.ip).is_loopback for each in process.net_connections())
         origin = viewer.told["origin"]
