@@ -9,11 +9,13 @@ import signal
 import sys
 import threading
 import webbrowser
+from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import quote
 
 from platformdirs import user_config_path
 
+from signcam import web
 from signcam.core.errors import SigncamError
 from signcam.logs import start_logging
 from signcam.segmenters.model import Model
@@ -94,7 +96,7 @@ def _settings(options: SimpleNamespace) -> ServerSettings:
         raise SigncamError("--host is empty; to listen on every address, say 0.0.0.0.")
     tls = load_certificate(options.cert, options.key) if options.cert else None
     ice_servers = [parse_ice_server(text) for text in options.ice_server]
-    return ServerSettings(options.host, options.port, tls, ice_servers, options.max_viewers)
+    return ServerSettings(Path(web.__file__).parent, options.host, options.port, tls, ice_servers, options.max_viewers)
 
 
 def _stop_signal() -> asyncio.Event:

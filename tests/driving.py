@@ -93,6 +93,14 @@ def fake_camera(y4m):
     ]
 
 
+def certificate(folder):
+    """The paths of a self-signed certificate for this machine, and of its key."""
+    paths, names = (folder / "cert.pem", folder / "key.pem"), "subjectAltName=DNS:localhost,IP:127.0.0.1"
+    make = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=localhost", "-addext", names]
+    subprocess.run([*make, "-out", paths[0], "-keyout", paths[1]], check=True, capture_output=True)
+    return paths
+
+
 def wait_for(condition, seconds=20):
     """The condition's first true value."""
     deadline = time.monotonic() + seconds

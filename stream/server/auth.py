@@ -13,6 +13,8 @@ from pathlib import Path
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from signcam.stream.server.replies import refusal
+
 COOKIE_LIFE_S = 7 * 24 * 3600
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; media-src 'self' blob:; "
@@ -56,9 +58,9 @@ class Auth:
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         if not self._knows_host(request):
-            return refusal(request, 403, "signcam does not answer to this host name; add it with --allow-host.")
+            raise refusal(web.HTTPForbidden, "signcam does not answer to this host name; add it with --allow-host.")
         if _from_another_site(request):
-            return refusal(request, 403, "signcam takes no requests from other sites.")
+            raise refusal(web.HTTPForbidden, "signcam takes no requests from other sites.")
         given = request.query.get("token") or request.headers.get("Authorization", "").removeprefix("Bearer ")
         by_ticket = self._ticket is not None and _same(given, self._ticket)
         if by_ticket:
@@ -66,7 +68,7 @@ class Auth:
         if not (by_ticket or _same(given, self.token)):
             expiry = request.cookies.get(_cookie_name(request), "").partition(".")[0]
             if not (_same(request.cookies.get(_cookie_name(request), ""), self._cookie(expiry)) and _future(expiry)):
-                return refusal(request, 401, "Open the full address that signcam printed, with its token.")
+                raise refusal(web.HTTPUnauthorized, "Open the full address that signcam printed, with its token.")
             return await handler(request)
         response = await handler(request)
         if "token" in request.query and not response.prepared:
@@ -88,12 +90,6 @@ class Auth:
 
     def _cookie(self, expiry: str) -> str:
         return f"{expiry}.{hmac.new(self._secret.encode(), _bytes(expiry), 'sha256').hexdigest()}"
-
-
-def refusal(request: web.Request, status: int, sentence: str) -> web.Response:
-    if request.path.startswith("/api/"):
-        return web.json_response({"error": sentence}, status=status)
-    return web.Response(text=sentence, status=status)
 
 
 def _from_another_site(request: web.Request) -> bool:

@@ -20,7 +20,7 @@ from signcam.sessions.session import MAX_NAME, clean_name
 from signcam.sessions.store import SessionStore
 from signcam.stream.server.jobs import Job, Jobs
 from signcam.stream.server.messages import json_object
-from signcam.stream.server.replies import attachment, refusal
+from signcam.stream.server.replies import attachment, file_reply, refusal
 
 MAX_UPLOAD_BYTES = 16 << 30
 SPARE_DISK_BYTES = 64 << 20  # an upload never takes the room that a recording or a label needs
@@ -66,7 +66,7 @@ class JobRoutes:
         if not (job and job.download and job.state["outcome"]):
             raise refusal(web.HTTPNotFound, "That export is gone, or not ready yet.")
         headers = await to_thread(attachment, self._store.open(job.request["session"]), job.download.suffix)
-        return web.FileResponse(job.download, headers=headers)
+        return file_reply(job.download, headers)
 
     async def export(self, request: web.Request) -> web.Response:
         body = await json_object(request)

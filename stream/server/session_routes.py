@@ -23,7 +23,7 @@ from signcam.sessions.store import NoSuchSession, SessionStore
 from signcam.sessions.timeline import Timeline, packets_around
 from signcam.stream.server.job_routes import JobRoutes
 from signcam.stream.server.messages import json_object
-from signcam.stream.server.replies import attachment, refusal
+from signcam.stream.server.replies import attachment, file_reply, refusal
 
 MAX_FRAMES = 300
 NO_SCORE = -128
@@ -89,7 +89,7 @@ class SessionRoutes:
         return handle
 
     async def video(self, request: web.Request) -> web.FileResponse:
-        return await self._with(request, lambda s: web.FileResponse(s.video_path, headers=attachment(s, ".mp4")))
+        return await self._with(request, lambda s: file_reply(s.video_path, attachment(s, ".mp4")))
 
     async def thumbnail(self, request: web.Request) -> web.FileResponse:
         return web.FileResponse(await self._with(request, Session.thumbnail))

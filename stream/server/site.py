@@ -6,33 +6,33 @@ import logging
 import socket
 import ssl
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import unquote
 
 from aiohttp import web
-from aiohttp.typedefs import Handler
 from aiortc import RTCIceServer
 from aiortc.rtcicetransport import parse_stun_turn_uri
 
-from signcam import web as pages
 from signcam.core.errors import SigncamError
 from signcam.sessions.store import SessionStore
 from signcam.stream.live.pipeline import Pipeline
-from signcam.stream.server.auth import Auth, refusal
+from signcam.stream.server.auth import Auth
+from signcam.stream.server.connections import ConnectionLimits, Connections
 from signcam.stream.server.live_routes import LiveRoutes
+from signcam.stream.server.replies import MAX_BODY_BYTES, refusals
 from signcam.stream.server.session_routes import add_session_routes
 from signcam.stream.sources import SourceMenu
 
 log = logging.getLogger(__name__)
 
-MAX_BODY_BYTES = 16_000_000
-WEB = Path(pages.__file__).parent
+MAX_REQUESTS = 128  # being answered at once, besides the viewers' sockets
 
 
 @dataclass(frozen=True)
 class ServerSettings:
+    pages: Path
     host: str = "127.0.0.1"
     port: int = 8642
     tls: ssl.SSLContext | None = None
@@ -45,20 +45,29 @@ async def serving(
     pipeline: Pipeline, menu: SourceMenu, store: SessionStore, auth: Auth, settings: ServerSettings
 ) -> AsyncIterator[str]:
     """Serve while the block runs; yields the page's address, without the token."""
-    app = web.Application(client_max_size=MAX_BODY_BYTES)
+
+    async def live_page(request: web.Request) -> web.FileResponse:
+        return web.FileResponse(settings.pages / "live.html")
+
+    connections = Connections(ConnectionLimits(busy=settings.max_viewers + MAX_REQUESTS))
+    app = web.Application(client_max_size=MAX_BODY_BYTES, middlewares=[refusals])
     auth.install(app)
-    app.middlewares.append(_plain_errors)
+    app.middlewares.append(connections.admit)
     LiveRoutes(pipeline, menu, settings.ice_servers, settings.max_viewers).install(app)
     add_session_routes(app, store, pipeline.analysis.use_model)
-    app.add_routes([web.get("/", _live_page), web.static("/web", WEB)])
-    # No access log: addresses can hold the token.
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.3)
+    app.add_routes([web.get("/", live_page), web.static("/web", settings.pages)])
+    # No access log: addresses can hold the token. No decompression: it would be done for strangers too.
+    runner = web.AppRunner(app, access_log=None, auto_decompress=False, shutdown_timeout=0.3)
     await runner.setup()
-    try:
-        await _listen(runner, settings)
-        yield _address(settings, *runner.addresses[0][:2])
-    finally:
-        await runner.cleanup()
+    assert runner.server is not None
+    async with AsyncExitStack() as stack:
+        stack.push_async_callback(runner.cleanup)
+        try:
+            listening = connections.listening(runner.server, settings.host, settings.port, settings.tls)
+            host, port = await stack.enter_async_context(listening)
+        except OSError as error:
+            raise _cannot_listen(error, settings) from None
+        yield _address(settings, host, port)
 
 
 def load_certificate(certificate: Path, key: Path | None) -> ssl.SSLContext:
@@ -82,14 +91,11 @@ def parse_ice_server(text: str) -> RTCIceServer:
     return RTCIceServer(f"{scheme}:{place}", unquote(user), unquote(password))
 
 
-async def _listen(runner: web.AppRunner, settings: ServerSettings) -> None:
-    try:
-        await web.TCPSite(runner, settings.host, settings.port, ssl_context=settings.tls).start()
-    except OSError as error:
-        if error.errno == errno.EADDRINUSE:
-            raise SigncamError(f"Port {settings.port} is taken; choose another with --port.") from None
-        reason = "that needs more rights" if error.errno == errno.EACCES else "this machine has no such address"
-        raise SigncamError(f"Cannot listen on {settings.host} port {settings.port}: {reason}.") from None
+def _cannot_listen(error: OSError, settings: ServerSettings) -> SigncamError:
+    if error.errno == errno.EADDRINUSE:
+        return SigncamError(f"Port {settings.port} is taken; choose another with --port.")
+    reason = "that needs more rights" if error.errno == errno.EACCES else "this machine has no such address"
+    return SigncamError(f"Cannot listen on {settings.host} port {settings.port}: {reason}.")
 
 
 def _address(settings: ServerSettings, host: str, port: int) -> str:
@@ -98,15 +104,3 @@ def _address(settings: ServerSettings, host: str, port: int) -> str:
         log.warning("Other machines can connect, and without --cert the token and the video cross the network bare.")
     name = socket.gethostname() if address.is_unspecified else settings.host
     return f"{'https' if settings.tls else 'http'}://{f'[{name}]' if ':' in name else name}:{port}/"
-
-
-async def _live_page(request: web.Request) -> web.FileResponse:
-    return web.FileResponse(WEB / "live.html")
-
-
-@web.middleware
-async def _plain_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
-    try:
-        return await handler(request)
-    except SigncamError as error:
-        return refusal(request, 400, str(error))

@@ -78,6 +78,15 @@ def test_a_bad_request_gets_a_sentence(server, path, body):
     assert status == 400 and answer["error"].endswith(".")
 
 
+@pytest.mark.parametrize(
+    ("path", "body", "status"),
+    [("/api/nowhere", None, 404), ("/api/health", {}, 405), ("/api/live", None, 400), ("/api/hand", 16_000_001, 413)],
+)
+def test_the_web_librarys_own_refusals_are_sentences_too(server, path, body, status):
+    code, answer = server.ask(path, bytes(body) if isinstance(body, int) else body)
+    assert code == status and answer["error"].endswith(".")
+
+
 def test_what_is_not_http_is_refused_quietly(server):
     with socket.create_connection(("127.0.0.1", server.port)) as connection:
         connection.sendall(f"GET /?token={server.token} NONSENSE\r\n\r\n".encode())

@@ -13,8 +13,8 @@ from signcam.segmenters.model import Model
 from signcam.sessions.models import adopt_model, new_model_path
 from signcam.sessions.store import SessionStore
 from signcam.stream.server import job_routes
+from signcam.stream.server.replies import refusals
 from signcam.stream.server.session_routes import add_session_routes
-from signcam.stream.server.site import _plain_errors
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def switched():
 
 @pytest.fixture
 async def client(store, switched):
-    app = web.Application(middlewares=[_plain_errors])
+    app = web.Application(middlewares=[refusals])
     add_session_routes(app, store, switched.put_nowait)
     async with TestClient(TestServer(app)) as client:
         yield client
