@@ -1,18 +1,15 @@
 """Runs a MediaPipe model on a square patch of a picture."""
 
 import math
-import os
-import sys
-import tempfile
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 
+from signcam.core.stderr import without_lines
 from signcam.core.values import Array
 from signcam.trackers.model_files import model_bytes
 
@@ -70,7 +67,8 @@ class Network:
         self._brighten = brighten
         content = model_bytes(model) if isinstance(model, str) else model
         self._interpreter = Interpreter(model_content=content, num_threads=1)
-        with _without_greeting():
+        # LiteRT greets once a process, from C++, and exports no log level.
+        with without_lines(GREETING) if _first_model.acquire(blocking=False) else nullcontext():
             self._interpreter.allocate_tensors()
         source = self._interpreter.get_input_details()[0]
         self._input = self._interpreter.tensor(source["index"])
@@ -85,19 +83,3 @@ class Network:
         cv2.LUT(cv2.cvtColor(crop, cv2.COLOR_BGR2RGB), self._levels, dst=self._input()[0])
         self._interpreter.invoke()
         return [self._interpreter.get_tensor(index)[0] for index in self._outputs]
-
-
-@contextmanager
-def _without_greeting() -> Iterator[None]:
-    """LiteRT greets once a process, from C++, and exports no log level. All else written meanwhile is passed on."""
-    if sys.__stderr__ is None or not _first_model.acquire(blocking=False):
-        yield
-        return
-    with tempfile.TemporaryFile() as caught, os.fdopen(os.dup(2), "wb") as stderr:
-        os.dup2(caught.fileno(), 2)
-        try:
-            yield
-        finally:
-            os.dup2(stderr.fileno(), 2)
-            caught.seek(0)
-            stderr.writelines(line for line in caught if GREETING not in line)
