@@ -25,8 +25,10 @@ from signcam.stream.live.pipeline import Pipeline
 from signcam.stream.server.auth import Auth, stored_secret
 from signcam.stream.server.site import ServerSettings, load_certificate, parse_ice_server, serving
 from signcam.stream.sources import CameraSettings, Source, SourceMenu, parse_source
-from signcam.stream.sources.camera import CameraSource, list_cameras
-from signcam.stream.sources.rtsp import RtspAddress
+from signcam.stream.sources.address import Address
+from signcam.stream.sources.camera import CameraSource, first_camera
+from signcam.stream.sources.playback import DemoSource
+from signcam.stream.sources.rtsp import RTSP_SCHEMES
 from signcam.trackers.model_files import fetch_models
 
 log = logging.getLogger(__name__)
@@ -49,12 +51,14 @@ async def _serve(options: SimpleNamespace) -> None:
     camera = CameraSettings(width, height, options.fps, options.mjpeg)
     sources = _sources(options, camera)
     menu, auth, settings = SourceMenu(sources, camera), _auth(options), _settings(options)
-    publish = options.publish and RtspAddress.parse(options.publish, os.environ.get("SIGNCAM_PUBLISH_PASSWORD"))
+    publish = options.publish and Address.parse(options.publish, os.getenv("SIGNCAM_PUBLISH_PASSWORD"), RTSP_SCHEMES)
     store = SessionStore(options.sessions_dir)
     model = Model.load(options.model_file or current_model(store))
     fetch_models()
     store.mend()
-    stop = _stop_signal()
+    stop, interrupted = _stop_signal()
+    if isinstance(sources[0], CameraSource):
+        sources[0].ask_permission(interrupted)  # on the main thread, and before a browser can cover the question
     async with (
         Pipeline(sources[0], store, model, options.hand, publish) as pipeline,
         serving(pipeline, menu, store, auth, settings) as address,
@@ -70,14 +74,13 @@ async def _serve(options: SimpleNamespace) -> None:
 
 
 def _sources(options: SimpleNamespace, camera: CameraSettings) -> list[Source]:
-    names = options.sources or [str(index) for index in list_cameras()][:1]
-    if not names:
-        log.warning("No camera was found, so the demo is playing.")
     password = os.environ.get("SIGNCAM_RTSP_PASSWORD")
-    sources = [parse_source(name, camera, options.rtsp_transport, password) for name in names or ["demo"]]
-    if isinstance(sources[0], CameraSource):
-        sources[0].ask_permission()
-    return sources
+    if options.sources:
+        return [parse_source(name, camera, options.rtsp_transport, password) for name in options.sources]
+    if first := first_camera(camera):
+        return [first]
+    log.warning("No camera was found, so the demo is playing.")
+    return [DemoSource()]
 
 
 def _auth(options: SimpleNamespace) -> Auth:
@@ -99,8 +102,14 @@ def _settings(options: SimpleNamespace) -> ServerSettings:
     return ServerSettings(Path(web.__file__).parent, options.host, options.port, tls, ice_servers, options.max_viewers)
 
 
-def _stop_signal() -> asyncio.Event:
-    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+def _stop_signal() -> tuple[asyncio.Event, threading.Event]:
+    """The first is for the event loop, and the second for code that blocks it."""
+
+    def handle(*_: object) -> None:
+        interrupted.set()
+        loop.call_soon_threadsafe(stop.set)
+
+    stop, interrupted, loop = asyncio.Event(), threading.Event(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    return stop
+        signal.signal(number, handle)
+    return stop, interrupted

@@ -5,7 +5,8 @@ import click
 def command() -> None:
     """List cameras and their modes."""
     from signcam.stream.sources import CameraSettings, Unavailable
-    from signcam.stream.sources.camera import CameraSource, list_cameras
+    from signcam.stream.sources.camera import CameraSource
+    from signcam.stream.sources.devices import list_cameras
 
     cameras = [CameraSource(index, CameraSettings()) for index in list_cameras()]
     if not cameras:

@@ -42,10 +42,10 @@ def _size(ctx: click.Context, option: click.Parameter, text: str) -> tuple[int, 
 def command(**options: Any) -> None:
     """Serve the live page, and print its address.
 
-    SOURCE is a camera's number or path, an rtsp:// URL, a video file, `browser` or `demo`; the default is the first
-    camera. With several, the first plays and the page offers the rest.
+    SOURCE is a camera's number or path, an rtsp:// URL, the http:// URL of an MJPEG stream, a video file, `browser` or
+    `demo`; the default is the first camera. With several, the first plays and the page offers the rest.
 
-    Passwords can stay off the command line, in SIGNCAM_RTSP_PASSWORD and SIGNCAM_PUBLISH_PASSWORD.
+    Passwords can stay off the command line, in SIGNCAM_RTSP_PASSWORD (for MJPEG too) and SIGNCAM_PUBLISH_PASSWORD.
     """
     from types import SimpleNamespace
 

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import threading
+from collections import deque
 from collections.abc import Callable
 from contextlib import closing
 
@@ -15,7 +16,9 @@ from signcam.stream.sources import Source, Unavailable
 log = logging.getLogger(__name__)
 
 FIRST_RETRY_S, LONGEST_RETRY_S = 0.05, 0.4
-MAX_LAG_S = 3.0
+FIRST_PICTURE_S = 5.0
+SILENCE_S, MAX_LAG_S = 2.0, 3.0  # for a source at a usual rate; a slow one is given three of its gaps
+FEWEST_GAPS, MOST_GAPS = 5, 100  # to judge a rate by
 
 
 class Capture:
@@ -33,10 +36,8 @@ class Capture:
         self.answered = asyncio.Event()
         self._clock, self._prepare, self._on_frame, self._on_interruption = clock, prepare, on_frame, on_interruption
         self._loop = asyncio.get_running_loop()
-        self._watchdog = self._loop.call_later(MAX_LAG_S, self._go_quiet)
-        self._stop = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="capture", daemon=True)
-        self._thread.start()
+        self._watchdog = self._loop.call_later(FIRST_PICTURE_S, self._go_quiet, False)
+        self._start_reader()
 
     async def stop(self) -> None:
         """Release the source. One that is stuck in a read is left to time out by itself."""
@@ -44,51 +45,69 @@ class Capture:
         self._watchdog.cancel()
         await asyncio.to_thread(self._thread.join, 0.5)
 
-    def _run(self) -> None:
+    def _start_reader(self) -> None:
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._run, args=[self._stop], name="capture", daemon=True)
+        self._thread.start()
+
+    def _run(self, stop: threading.Event) -> None:
         self._retry_s = FIRST_RETRY_S
         while True:
             try:
-                self._read()
+                self._read(stop)
             except Unavailable as trouble:
-                self._post(self._report, "waiting", str(trouble))
+                self._post(stop, self._report, "waiting", str(trouble))
             except SigncamError as error:
-                self._post(self._report, "failed", str(error))
+                self._post(stop, self._report, "failed", str(error))
                 return
             except Exception as error:
                 message = f"Reading {self.source.name} failed ({type(error).__name__})."
                 if message != self.message:
                     log.exception("An unforeseen fault in a source")
-                self._post(self._report, "waiting", message)
-            if self._stop.wait(self._retry_s):
+                self._post(stop, self._report, "waiting", message)
+            if stop.wait(self._retry_s):
                 return
             self._retry_s = min(2 * self._retry_s, LONGEST_RETRY_S)
 
-    def _read(self) -> None:
+    def _read(self, stop: threading.Event) -> None:
         self._clock.restart()
-        with closing(self.source.frames(self._stop)) as frames:
+        gaps: deque[float] = deque(maxlen=MOST_GAPS)
+        last = None
+        with closing(self.source.frames(stop)) as frames:
             for frame in frames:
-                if self._stop.is_set():
+                if stop.is_set():
                     return
-                moment = self._clock.place(frame.time)
-                if self._clock.now() - moment > MAX_LAG_S:  # reconnecting is the one way to shed the backlog
+                if last is not None:
+                    gaps.append(frame.time - last)
+                last, moment, slack_s = frame.time, self._clock.place(frame.time), 3 * max(gaps, default=0)
+                if self._clock.now() - moment > max(MAX_LAG_S, slack_s):  # only reconnecting sheds the backlog
                     raise Unavailable(f"{self.source.name} fell {MAX_LAG_S:.0f} s behind.")
                 self._retry_s = FIRST_RETRY_S
-                self._post(self._deliver, Frame(self._prepare(frame.image), moment))
+                picture = Frame(self._prepare(frame.image), moment)
+                self._post(stop, self._deliver, picture, max(SILENCE_S, slack_s), len(gaps) >= FEWEST_GAPS)
 
-    def _post(self, callback: Callable[..., None], *args: object) -> None:
-        if not self._stop.is_set():
-            self._loop.call_soon_threadsafe(callback, *args)
+    def _post(self, stop: threading.Event, callback: Callable[..., None], *args: object) -> None:
+        def call() -> None:
+            if not stop.is_set():
+                callback(*args)
 
-    def _deliver(self, frame: Frame) -> None:
-        if not self._stop.is_set():
-            self._report("live", "")
-            self._on_frame(frame)
-            self._watchdog.cancel()
-            self._watchdog = self._loop.call_later(MAX_LAG_S, self._go_quiet)
+        if not stop.is_set():
+            self._loop.call_soon_threadsafe(call)
 
-    def _go_quiet(self) -> None:
-        if self.state == "live":
+    def _deliver(self, frame: Frame, patience_s: float, rate_known: bool) -> None:
+        self._watchdog.cancel()
+        self._watchdog = self._loop.call_later(patience_s, self._go_quiet, rate_known)
+        self._report("live", "")
+        self._on_frame(frame)
+
+    def _go_quiet(self, rate_known: bool) -> None:
+        if self.state == "connecting":
+            self._report("waiting", f"{self.source.name} has sent no picture yet.")
+        elif self.state == "live":
             self._report("waiting", f"{self.source.name} has stopped sending pictures.")
+            if rate_known and self.source.worth_waiting_for:  # not merely slow, so its connection may be dead
+                self._stop.set()
+                self._start_reader()
 
     def _report(self, state: str, message: str) -> None:
         if (state, message) == (self.state, self.message):

@@ -21,7 +21,7 @@ from signcam.stream.live.publisher import Publisher
 from signcam.stream.live.recording import Recording
 from signcam.stream.live.supervision import Supervisor
 from signcam.stream.sources import BrowserSource, Source
-from signcam.stream.sources.rtsp import RtspAddress
+from signcam.stream.sources.address import Address
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +40,7 @@ class Pipeline:
     """An async context manager. Everything here runs on the event loop, and hands blocking work to threads."""
 
     def __init__(
-        self, source: Source, store: SessionStore, model: Model, hand: str = "auto", publish: RtspAddress | None = None
+        self, source: Source, store: SessionStore, model: Model, hand: str = "auto", publish: Address | None = None
     ) -> None:
         self.clock = Clock()
         self.analysis = LiveAnalysis(model, hand, self._on_result, self._on_settled)

@@ -13,7 +13,8 @@ from signcam.media.decoding import Frame
 from signcam.media.encoding import H264Encoder, Packet
 from signcam.stream.live.newest import Newest, Worker
 from signcam.stream.sources import Unavailable
-from signcam.stream.sources.rtsp import RtspAddress
+from signcam.stream.sources.address import Address
+from signcam.stream.sources.rtsp import trouble_with
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +23,7 @@ OPTIONS = {"rtsp_transport": "tcp", "timeout": "2000000", "flush_packets": "1"}
 
 
 class Publisher:
-    def __init__(self, address: RtspAddress, encoder: H264Encoder) -> None:
+    def __init__(self, address: Address, encoder: H264Encoder) -> None:
         self.analysed: Newest[tuple[Frame, Result]] = Newest()
         self.trouble = ""
         self._address, self._encoder = address, encoder
@@ -39,7 +40,7 @@ class Publisher:
                     self.trouble = "" if self._output else self.trouble
                 except av.FFmpegError as error:
                     await worker.run(self._hang_up)
-                    trouble = self._address.trouble(error)
+                    trouble = trouble_with(self._address, error)
                     if self.trouble != (sentence := f"Not publishing. {trouble}"):
                         log.warning(sentence)
                     self.trouble = sentence

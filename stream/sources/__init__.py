@@ -4,11 +4,14 @@ import re
 from pathlib import Path
 
 from signcam.core.errors import SigncamError
+from signcam.stream.sources.address import Address
 from signcam.stream.sources.base import Source, Unavailable
 from signcam.stream.sources.browser import BrowserSource
-from signcam.stream.sources.camera import CameraSettings, CameraSource, list_cameras
+from signcam.stream.sources.camera import CameraSettings, CameraSource
+from signcam.stream.sources.devices import list_cameras
+from signcam.stream.sources.mjpeg import MjpegSource
 from signcam.stream.sources.playback import DemoSource, FileSource
-from signcam.stream.sources.rtsp import RtspAddress, RtspSource
+from signcam.stream.sources.rtsp import RTSP_SCHEMES, RtspSource
 
 __all__ = ["BrowserSource", "CameraSettings", "Source", "SourceMenu", "Unavailable", "parse_source"]
 
@@ -21,8 +24,9 @@ def parse_source(text: str, camera: CameraSettings, rtsp_transport: str = "tcp",
         return BrowserSource()
     if re.fullmatch("[0-9]{1,3}", text):
         return CameraSource(int(text), camera)
-    if "://" in text or re.match(r"\s*rtsps?:", text, re.IGNORECASE):
-        return RtspSource(RtspAddress.parse(text, password), rtsp_transport)
+    if "://" in text or re.match(r"\s*(rtsp|http)s?:", text, re.IGNORECASE):
+        address = Address.parse(text, password)
+        return RtspSource(address, rtsp_transport) if address.scheme in RTSP_SCHEMES else MjpegSource(address)
     if Path(text).is_char_device() or text.startswith(("/dev/video", "/dev/v4l/")):
         return CameraSource(text, camera)
     return FileSource(Path(text))
@@ -35,16 +39,16 @@ class SourceMenu:
         self._camera = camera
         self._sources: dict[str, Source] = {}
         for source in given:
-            name, copies = source.name, 1
-            while source.name in self._sources:
-                copies += 1
-                source.name = f"{name} ({copies})"
-            self._sources[source.name] = source
-        self._add(BrowserSource(), DemoSource())
+            self._add(source)
+        for source in (BrowserSource(), DemoSource()):
+            self._sources.setdefault(source.name, source)
 
     def names(self) -> list[str]:
         """The choices, with any camera plugged in since the last call."""
-        self._add(*(CameraSource(index, self._camera) for index in list_cameras()))
+        known = [source.device for source in self._sources.values() if isinstance(source, CameraSource)]
+        for number, device in list_cameras().items():
+            if device not in known:
+                self._add(CameraSource(number, self._camera))
         return list(self._sources)
 
     def get(self, name: str) -> Source:
@@ -52,6 +56,9 @@ class SourceMenu:
             raise SigncamError("That is not one of the sources on offer.")
         return self._sources[name]
 
-    def _add(self, *sources: Source) -> None:
-        for source in sources:
-            self._sources.setdefault(source.name, source)
+    def _add(self, source: Source) -> None:
+        name, copies = source.name, 1
+        while source.name in self._sources:
+            copies += 1
+            source.name = f"{name} ({copies})"
+        self._sources[source.name] = source

@@ -4,13 +4,11 @@ from collections import deque
 from collections.abc import Generator
 from threading import Event
 
-import av
-from av.video.reformatter import VideoReformatter
-
-from signcam.media.decoding import Frame, upright
+from signcam.media.decoding import Frame
 from signcam.stream.sources.base import Unavailable
+from signcam.stream.sources.jpeg import JpegDecoder
 
-MAX_PIXELS = 4096 * 4096
+MAX_SIDE = 4096
 SILENCE_S = 1.0
 
 
@@ -28,17 +26,13 @@ class BrowserSource:
         self._arrived.set()
 
     def frames(self, stop: Event) -> Generator[Frame]:
-        decoder = av.CodecContext.create("mjpeg", "r")
-        decoder.options, decoder.thread_count = {"max_pixels": str(MAX_PIXELS)}, 1
-        reformatter = VideoReformatter()
+        decoder = JpegDecoder(MAX_SIDE)
         self._newest.clear()
         while self.has_sender and self._arrived.wait(SILENCE_S):
             self._arrived.clear()
             if self._newest:
                 jpeg, time = self._newest.pop()
-                try:
-                    pictures = decoder.decode(av.Packet(jpeg))
-                except av.FFmpegError:
-                    raise Unavailable("The browser sent a picture that is damaged or over 4096×4096.") from None
-                yield from (Frame(upright(picture, reformatter), time) for picture in pictures)
+                if (image := decoder.decode(jpeg)) is None:
+                    raise Unavailable(f"The browser sent a picture that is damaged or over {MAX_SIDE}×{MAX_SIDE}.")
+                yield Frame(image, time)
         raise Unavailable("No browser is sending its camera.")

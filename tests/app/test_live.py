@@ -12,7 +12,7 @@ import pytest
 from driving import live, signcam
 
 from signcam.media.decoding import read_frames
-from signcam.stream.sources import camera
+from signcam.stream.sources import devices
 
 
 def refusal(*args, **options):
@@ -53,7 +53,7 @@ def test_without_the_models_it_says_how_to_supply_them(tmp_path):
 def test_with_no_source_it_takes_a_camera_or_says_that_the_demo_plays():
     with live() as server:
         name = server.status()["source"]["name"]
-        assert name.startswith("Camera") if camera.list_cameras() else name == "Demo" and "No camera" in server.log()
+        assert name.startswith("Camera") if devices.list_cameras() else name == "Demo" and "No camera" in server.log()
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

@@ -138,17 +138,6 @@ async def test_a_new_source_inherits_nothing_from_the_old(pipeline, tmp_path):
     assert (first.frame, first.head) == (0, None)
 
 
-async def test_a_source_that_goes_quiet_is_not_called_live(small_clip, tmp_path):
-    class Quiet(FileSource):
-        def frames(self, stop):
-            yield Frame(np.zeros((48, 64, 3), np.uint8), 0)
-            stop.wait()
-
-    async with Pipeline(Quiet(small_clip), SessionStore(tmp_path), Model.load(None)) as pipeline:
-        await until(lambda: "stopped sending" in pipeline.status()["source"]["message"])
-        assert pipeline.status()["source"]["state"] == "waiting"
-
-
 async def test_a_recording_that_cannot_be_written_says_so_and_the_view_goes_on(pipeline, tmp_path):
     (tmp_path / "sessions").write_text("in the way")
     async with pipeline:

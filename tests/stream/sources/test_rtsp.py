@@ -18,7 +18,8 @@ from hypothesis import strategies as st
 from rtsp_server import PASSWORD, USER
 
 from signcam.media.decoding import read_frames
-from signcam.stream.sources.rtsp import RtspAddress, RtspSource
+from signcam.stream.sources.address import Address
+from signcam.stream.sources.rtsp import RtspSource
 
 CODECS = {
     "h264": ["-c:v", "libx264", "-preset", "ultrafast", "-g", "5"],
@@ -28,7 +29,7 @@ CODECS = {
 
 
 def some_frames(url, count=5, transport="tcp"):
-    with closing(RtspSource(RtspAddress.parse(url), transport).frames(Event())) as frames:
+    with closing(RtspSource(Address.parse(url), transport).frames(Event())) as frames:
         return list(islice(frames, count))
 
 
@@ -53,8 +54,8 @@ def test_a_password_works_raw_or_quoted(rtsp, small_clip, typed):
 
 @given(st.text(min_size=1).filter(lambda text: not re.match(r"\d+[/?]", text)))
 def test_any_password_arrives_whole_and_is_never_shown(password):
-    typed = RtspAddress.parse(f"rtsp://me:{quote(password, safe='@#/?:')}@camera:554/main?pass=secret")
-    apart = RtspAddress.parse("RTSP://me@camera:554/main/user=me&pass=secret", password)
+    typed = Address.parse(f"rtsp://me:{quote(password, safe='@#/?:')}@camera:554/main?pass=secret")
+    apart = Address.parse("RTSP://me@camera:554/main/user=me&pass=secret", password)
     for address in (typed, apart):
         assert unquote(urlsplit(address.url).password) == password
         assert address.name.rstrip("/") == "rtsp://camera:554/main"
@@ -101,6 +102,18 @@ def test_a_recording_outlives_a_late_start_a_stall_a_kill_and_a_new_size(rtsp, s
         assert "w0rd" not in text
 
 
+def test_a_camera_below_half_a_frame_a_second_plays_on_one_connection(rtsp, tmp_path):
+    every_frame_a_keyframe = ["-c:v", "libx264", "-tune", "zerolatency", "-g", "1", tmp_path / "slow.mp4"]
+    subprocess.run(
+        ["ffmpeg", "-v", "error", "-f", "lavfi", "-i", "color=r=2/5:d=30", *every_frame_a_keyframe], check=True
+    )
+    rtsp.start().feed(tmp_path / "slow.mp4")
+    with live(rtsp.url()) as server:
+        wait_for(lambda: server.status()["frames"]["analysed"] >= 3, 40)
+        assert server.ask("/api/health")[0] == 200
+        assert rtsp.log().count("] opened") == 2  # the feed, and us
+
+
 def test_published_video_carries_the_overlays_through_a_server_restart(rtsp, small_clip):
     with live(small_clip, "--publish", rtsp.url()) as server:
         wait_for(lambda: server.status()["troubles"])
@@ -117,7 +130,7 @@ def test_published_video_carries_the_overlays_through_a_server_restart(rtsp, sma
 @pytest.mark.parametrize(
     "words",
     [
-        ["live", "http://me:hunter2@127.0.0.1:1/"],
+        ["live", "ftp://me:hunter2@127.0.0.1:1/"],
         ["rtsp:/me:hunter2@127.0.0.1:1/"],
         ["live", "rtsp://127.0.0.1:1/main?password=p@hunter2"],
     ],
