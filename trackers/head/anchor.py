@@ -1,50 +1,67 @@
 """The paper's objective: a window should look like the last head, and like a head in a nearby pose."""
 
+from collections import Counter
+
 import numpy as np
 
 from signcam.core.values import Array
 from signcam.trackers.head.manifold import Manifold, squared_distances
 from signcam.trackers.head.settings import HeadSettings
 
-MAX_VIEWS = 24
-LASTING_VIEWS = 8  # the earliest views are the least likely to have drifted, so they are never replaced
+MAX_VIEWS = 48
 
 
 class Anchor:
-    def __init__(self, manifold: Manifold, settings: HeadSettings, head: Array) -> None:
-        self.manifold = manifold
-        self._settings = settings
-        self.last = head
-        self.views = head[None]
+    """`views` are this person's own points of the manifold, each with the index of its pose. The anchor adds to them.
+
+    The strangers of the `manifold` stand in only for the poses that have no view yet.
+    """
+
+    def __init__(self, manifold: Manifold, settings: HeadSettings, head: Array, views: list[tuple[int, Array]]) -> None:
+        self.manifold, self._settings, self._views = manifold, settings, views
+        self.first = self.last = head
         self._index: int | None = None
-        self.near = manifold.neighbourhood(None, settings.radius_steps)
-        self._near_points = manifold.points
+        self._gather()
+
+    @property
+    def pose_learned(self) -> bool:
+        return self._index in self._learned
 
     def costs(self, windows: Array, generic: Array | None) -> Array:
-        """‖w − last‖² + α min ‖w − p‖², with one such term for the manifold and one for this person's views.
+        """‖w − last‖² + α min ‖w − p‖², with one such term for the person's points nearby and one for the strangers'.
 
-        `generic` holds the same windows as the manifold describes them, where that can be known.
+        `generic` holds the same windows as the strangers' points describe them, where that can be known.
         """
         costs = squared_distances(windows, self.last[None])[:, 0]
-        if self._settings.personal_weight:
-            costs += self._settings.personal_weight * self.to_views(windows)
-        if self._settings.manifold_weight and generic is not None:
-            costs += self._settings.manifold_weight * self.to_neighbours(generic).min(axis=1)
+        if self._settings.personal_weight and len(self._own):
+            costs += self._settings.personal_weight * squared_distances(windows, self._own).min(axis=1)
+        if self._settings.manifold_weight and generic is not None and len(self._strangers):
+            costs += self._settings.manifold_weight * squared_distances(generic, self._strangers).min(axis=1)
         return costs
 
-    def to_views(self, windows: Array) -> Array:
-        return squared_distances(windows, self.views).min(axis=1)
-
-    def to_neighbours(self, windows: Array) -> Array:
-        return squared_distances(windows, self._near_points)
+    def likeness(self, window: Array) -> float:
+        """How much a unit vector resembles the nearest of all the views, up to 1."""
+        return float((self._all @ window).max())
 
     def move_to(self, index: int | None) -> None:
         """Centre the neighbourhood on a point of the manifold; None opens it to every pose."""
         if index != self._index:
             self._index = index
-            self.near = self.manifold.neighbourhood(index, self._settings.radius_steps)
-            self._near_points = self.manifold.points[self.near]
+            self._gather()
 
     def add_view(self, view: Array) -> None:
-        kept = np.delete(self.views, LASTING_VIEWS, axis=0) if len(self.views) == MAX_VIEWS else self.views
-        self.views = np.vstack([kept, view])
+        """Place a view at the present pose. A pose's first view is the least likely to have drifted, so it lasts."""
+        assert self._index is not None
+        self._views.append((self._index, view))
+        if len(self._views) > MAX_VIEWS:
+            poses = [pose for pose, _ in self._views]
+            crowded, count = Counter(poses).most_common(1)[0]
+            del self._views[poses.index(crowded, poses.index(crowded) + 1) if count > 1 else MAX_VIEWS // 2]
+        self._gather()
+
+    def _gather(self) -> None:
+        self.near = self.manifold.neighbourhood(self._index, self._settings.radius_steps)
+        self._learned, near = {pose for pose, _ in self._views}, set(self.near.tolist())
+        self._own = np.array([view for pose, view in self._views if pose in near])
+        self._all = np.array([view for _, view in self._views] or [self.first])
+        self._strangers = self.manifold.points[sorted(near - self._learned if self._settings.personal_weight else near)]

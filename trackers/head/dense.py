@@ -1,5 +1,7 @@
 """Follows a head with dense filters: the regressions propose a place, and the anchored objective settles the box."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -35,8 +37,10 @@ class DenseFollower:
     """After `locate`, `certainty` has each view's response as a share of its usual one, and `likeness` says how much
     the box resembles the stored views, from 0 to 1."""
 
-    def __init__(self, model: HeadModel, settings: HeadSettings, image: Array, box: Box) -> None:
-        self.anchor = Anchor(model.dense, settings, describe_box(image, box))
+    def __init__(
+        self, model: HeadModel, settings: HeadSettings, image: Array, box: Box, views: list[tuple[int, Array]]
+    ) -> None:
+        self.anchor = Anchor(model.dense, settings, describe_box(image, box), views)
         self.restart(image, box)
 
     def restart(self, image: Array, box: Box) -> None:
@@ -52,6 +56,10 @@ class DenseFollower:
         self._usual = np.full(2, 0.8)
         self._since_bust_s = self._since_view_s = 0.0
         self.certainty, self.likeness, self.bust_response = np.ones(2), 1.0, 1.0
+
+    def place_first_view(self) -> None:
+        """Once the first picture's pose is known."""
+        self.anchor.add_view(self.anchor.first)
 
     @property
     def calm(self) -> bool:
@@ -75,6 +83,17 @@ class DenseFollower:
         self._velocity = np.array(change_between(box, found)[:2]) * (self.sureness / step_s)
         return found
 
+    def rehearse(self, image: Array, box: Box) -> None:
+        """Look at a head whose place is known already, so as to learn from it."""
+        sighting = self._head_sighting = self._head.look(image, box)
+        self._bust_sighting = self._bust.look(image, moved(box, HEAD_TO_BUST))
+        self._heights = sighting.responses[:, MIDDLE - 1 : MIDDLE + 2, MIDDLE - 1 : MIDDLE + 2].max(axis=(1, 2))
+        self.certainty, self.sureness, self.bust_response = self._heights / self._usual, 1.0, 1.0
+        self._descriptor = describe(sighting.maps, sighting.covered, np.array([box]))[0]
+        self.likeness = self.anchor.likeness(self._descriptor)
+        self._since_bust_s = self._since_view_s = math.inf
+        self._velocity = np.zeros(2)
+
     def learn(self, box: Box, step_s: float, trusted: bool) -> None:
         """Only a `trusted` box, which something else has confirmed, may become a lasting view."""
         sighting = self._head_sighting
@@ -86,7 +105,9 @@ class DenseFollower:
             )
             self._since_bust_s = 0.0
         self.anchor.last = unit(self.anchor.last + gain(step_s, LAST_HEAD_S) * (self._descriptor - self.anchor.last))
-        novel = self.likeness < NEW_VIEW_LIKENESS and self._since_view_s > NEW_VIEW_EVERY_S
+        novel = (
+            self.likeness < NEW_VIEW_LIKENESS or not self.anchor.pose_learned
+        ) and self._since_view_s > NEW_VIEW_EVERY_S
         if trusted and novel and self.certainty.min() > 0.7:
             self.anchor.add_view(describe(sighting.maps, sighting.covered, np.array([box]))[0])
             self._since_view_s = 0.0
@@ -122,7 +143,7 @@ class DenseFollower:
         own = descriptors[: len(_PROBES)]
         fits = (-self.anchor.costs(own, None if framing is None else generic(descriptors[len(_PROBES) :]))).tolist()
         self._descriptor = own[0]
-        self.likeness = 1 - float(self.anchor.to_views(own[:1])[0]) / 2
+        self.likeness = self.anchor.likeness(own[0])
         steps = [
             vertex(fits[1 + 2 * axis], fits[0], fits[2 + 2 * axis]) * gain(step_s, time)
             for axis, time in enumerate(SETTLE_S)

@@ -47,12 +47,13 @@ def unit(vectors: Array) -> Array:
     return vectors / (np.sqrt(np.vecdot(vectors, vectors))[..., None] + np.float32(1e-6))
 
 
-def pose_features(image: Array, head: Box, face: Detection | None) -> Array:
-    """Edges, and the eyes, nose, mouth and ears where the detector gave them."""
-    edges = dense_maps(crop(image, square(head, 1.3), 56), 14)[:EDGE_MAPS] - 0.2
+def pose_features(image: Array, head: Box, face: Detection | None, roll_rad: float = 0.0) -> Array:
+    """Edges, and the eyes, nose, mouth and ears where the detector gave them, all turned upright."""
+    edges = dense_maps(crop(image, square(head, 1.3), 56, roll_rad), 14)[:EDGE_MAPS] - 0.2
     points = np.zeros(POINT_FEATURES, np.float32)
     if face:
-        points[:] = [*(6 * (face.points - face.points[:4].mean(axis=0)) / face.box.width).ravel(), 1]
+        upright = (face.points - face.points[:4].mean(axis=0)) @ (1, 1j) * np.exp(-1j * roll_rad)
+        points[:] = [*(6 * upright / face.box.width).view(float), 1]
     return np.concatenate([edges.ravel(), points])
 
 

@@ -10,7 +10,7 @@ from signcam.trackers.head.mesh import MeshFitter
 from signcam.trackers.network import Patch
 
 SPAN = 2.6
-CLEAR_SCORE = 0.65
+CLEAR_SCORE, HAND_SCORE, SURE_SCORE = 0.65, 0.72, 0.8  # hands reach the second
 ROUGH_SCORE, BOTH_SCORES = 0.4, 1.15
 MAX_FACES = 12  # that one search looks at closely
 
@@ -45,7 +45,7 @@ class Faces:
     def search(self, image: Array, patches: Sequence[Patch], beside: Sequence[Box] = ()) -> list[Detection]:
         """The faces in the patches that are not on the heads `beside`, largest first.
 
-        Each has passed a second, closer look, and has the mean of its two scores.
+        Each has passed a second, closer look.
         """
         rough = [face for patch in patches for face in self._rough(image, patch, alone=not beside)]
         taken, found, looks = list(beside), [], 0
@@ -55,11 +55,7 @@ class Faces:
             looks += 1
             for close in self.around(image, head_around(face.box))[:1]:
                 if face.score + close.score > BOTH_SCORES and apart(face.box, close.box) < 0.5:
-                    found += (
-                        []
-                        if _among(close, taken)
-                        else [Detection(close.box, close.points, (face.score + close.score) / 2)]
-                    )
+                    found += [] if _among(close, taken) else [close]
                     taken.append(head_around(close.box))
         return sorted(found, key=lambda face: -face.box.width)
 

@@ -1,5 +1,6 @@
 """Haar-like responses: a few from an integral image, as the paper has them, or dense maps of them."""
 
+import math
 from functools import cache
 
 import cv2
@@ -45,12 +46,15 @@ class IntegralImage:
         return sums / np.maximum((right - left) * (bottom - top), 1)
 
 
-def crop(image: Array, window: Box, pixels: int) -> Array:
-    """The window as a square of `pixels`. Its cost does not grow with the picture."""
+def crop(image: Array, window: Box, pixels: int, roll_rad: float = 0.0) -> Array:
+    """The window, turned clockwise, as a square of `pixels`. Its cost does not grow with the picture."""
     # A large window is sampled twice as finely and averaged, or sensor noise would shake the box.
     side = pixels * 2 if window.width > 1.7 * pixels else pixels
     across, down = window.width / side, window.height / side
-    matrix = np.array([[across, 0, window.x + across / 2 - 0.5], [0, down, window.y + down / 2 - 0.5]])
+    cos, sin, middle = math.cos(roll_rad), math.sin(roll_rad), (side - 1) / 2
+    x = window.x + window.width / 2 - 0.5 - middle * (across * cos - down * sin)
+    y = window.y + window.height / 2 - 0.5 - middle * (across * sin + down * cos)
+    matrix = np.array([[across * cos, -down * sin, x], [across * sin, down * cos, y]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     patch = cv2.warpAffine(image, matrix, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
     return patch if side == pixels else cv2.resize(patch, (pixels, pixels), interpolation=cv2.INTER_AREA)

@@ -65,6 +65,11 @@ def head_around(face: Box) -> Box:
     return Box.around((face.x + face.width / 2, face.y + 0.4 * face.height), 0.95 * face.width, 1.2 * face.width)
 
 
+def signing_space(head: Box) -> Box:
+    """The head, and where its owner's hands may be."""
+    return moved(head, (0, 2.1, 1.55, 1.8))
+
+
 def steadied(shown: Box, box: Box, step_s: float) -> Box:
     """Follow `box` slowly while it trembles, and at once when it really moves."""
     right, down, wider, taller = change_between(shown, box)
@@ -78,3 +83,14 @@ def refitted(box: Box, shape: tuple[int, ...], new_shape: tuple[int, ...]) -> Bo
     zoom = new_shape[0] / shape[0]
     x, y, across, down = (number * zoom for number in box)
     return Box(x + (new_shape[1] - shape[1] * zoom) / 2, y, across, down)
+
+
+def bounded(box: Box, image: Array, aspect: float, pull: float) -> Box:
+    """The box at a sound size, at least partly in the picture, and pulled toward this aspect by a share of the way."""
+    height, width = image.shape[:2]
+    zoom = min(max(size_of(box), MIN_PIXELS), 2 * max(height, width)) / size_of(box)
+    stretch = (aspect * box.height / box.width) ** (pull / 2)
+    across, down = box.width * zoom * stretch, box.height * zoom / stretch
+    x = min(max(box.x + box.width / 2, -across / 4), width + across / 4)
+    y = min(max(box.y + box.height / 2, -down / 4), height + down / 4)
+    return Box.around((x, y), across, down)

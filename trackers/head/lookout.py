@@ -8,52 +8,52 @@ import numpy as np
 
 from signcam.core.values import Array, Box
 from signcam.trackers.head.faces import patch_around
-from signcam.trackers.head.geometry import moved, size_of
+from signcam.trackers.head.geometry import gain, signing_space, size_of
 from signcam.trackers.network import Patch
 
 COLUMNS, ROWS = 64, 48
 CHANGED_LEVELS, CHANGED_CELLS = 14, 2
-TURN_S = 0.06  # between one search and the next
+TURN_S = 0.09  # between one search and the next
 SWEEP_S = 0.5
+HABIT_S, RESTLESS = 2.0, 0.15
 TILE_SHARE, TILE_OVERLAP, MIN_TILE_PIXELS = 0.4, 0.2, 192  # a face a fortieth of the picture wide shows in a tile
-SMALL_SHARE = 0.1
+SMALL_SHARE = 0.06
 HAUNT_SIZES = 8
 CUT_COLOURS, CUT_LIKENESS = 0.3, 0.6
-# The head, and the space in which its owner signs.
-_OWN_SPACE = (0, 0, 0.5, 0.5), (0, 3, 1.8, 1.8)
 
 
 @dataclass(frozen=True)
 class Pace:
-    """Seconds between searches: when something has just changed, when it keeps changing, and when nothing has."""
+    """Seconds between searches: where a calm place has changed, where one keeps changing, and where nothing has."""
 
     changed_s: float
     restless_s: float
     idle_s: float
 
 
-WHOLE, TILE, HAUNT = Pace(0.18, 0.45, 1.5), Pace(0.4, 1.6, 8.0), Pace(0.18, 0.35, 2.0)
+WHOLE, TILE, HAUNT = Pace(0.25, 0.45, 1.5), Pace(0.4, 0.8, 15.0), Pace(0.25, 0.45, 3.0)  # tiles wait for each other
 
 
 @dataclass(eq=False)
 class Spot:
-    """A part of the picture, with the thumbnail from its last search."""
+    """A part of the picture. `seen` is the thumbnail as it was last searched at this scale; tiles share theirs."""
 
     patch: Patch
     pace: Pace
     seen: Array
     searched_s: float = -math.inf
-    fruitless: int = 0
 
 
 class Lookout:
     def __init__(self, image: Array) -> None:
         self._height, self._width = image.shape[:2]
         self._thumbnail, self._colours = _sketch(image)
-        self._whole = Spot(Patch(self._width / 2, self._height / 2, max(image.shape[:2])), WHOLE, self._thumbnail)
-        self._tiles = [Spot(patch, TILE, self._thumbnail) for patch in _tiles(self._width, self._height)]
+        self._earlier, by_tiles = self._thumbnail, self._thumbnail.copy()
+        self._habit = np.zeros((ROWS, COLUMNS), np.float32)
+        self._whole = Spot(Patch(self._width / 2, self._height / 2, max(image.shape[:2])), WHOLE, by_tiles.copy())
+        self._tiles = [Spot(patch, TILE, by_tiles) for patch in _tiles(self._width, self._height)]
         self._haunts: dict[object, Spot] = {}
-        self._searched_s = self._swept_s = -math.inf
+        self._turn_s = self._swept_s = -math.inf
         self._new_shot = True
 
     def watch(self, image: Array) -> bool:
@@ -67,59 +67,63 @@ class Lookout:
         self._new_shot |= cut
         return cut
 
-    def patches(self, now_s: float, settled: list[Box], sought: dict[object, Box], newcomers: bool) -> list[Patch]:
-        """Where to search now. `settled` heads account for the changes near them, and `sought` ones were last there."""
-        side = self._whole.patch.side
-        self._haunts = {
-            key: self._haunt(key, head) for key, head in sought.items() if size_of(head) < SMALL_SHARE * side
-        }
-        spots = [self._whole, *self._haunts.values(), *(self._tiles if newcomers else [])]
-        if self._new_shot and now_s - self._swept_s > SWEEP_S:
-            self._new_shot, self._swept_s = False, now_s
-        elif now_s - self._searched_s > TURN_S:
-            spots = self._most_overdue(spots, now_s, settled if newcomers or sought else None)
-        else:
-            return []
-        self._searched_s = now_s
-        for spot in spots:
-            spot.seen, spot.searched_s = self._thumbnail, now_s
-        return [spot.patch for spot in spots]
+    def due(self, now_s: float) -> bool:
+        return now_s - self._turn_s > TURN_S or self._sweep_due(now_s)
 
     def hurry(self) -> None:
-        """Search everywhere at the next chance."""
-        self._new_shot, self._swept_s = True, -math.inf
+        """Search everywhere soon."""
+        self._new_shot = True
+
+    def patches(self, now_s: float, settled: list[Box], sought: dict[object, Box], newcomers: bool) -> list[Patch]:
+        """Where to search now. `settled` heads account for the changes near them, and `sought` ones were last there."""
+        small = SMALL_SHARE * self._whole.patch.side
+        self._haunts = {key: self._haunt(key, head) for key, head in sought.items() if size_of(head) < small}
+        spots = [self._whole, *self._haunts.values(), *(self._tiles if newcomers else [])]
+        if self._sweep_due(now_s):
+            self._new_shot, self._swept_s, self._earlier = False, now_s, self._thumbnail
+            self._habit[:] = 0
+        else:
+            watched = np.full((ROWS, COLUMNS), newcomers or bool(sought))
+            for head in settled:
+                watched[self._cells(signing_space(head))] = False
+            spots = self._most_urgent(spots, now_s, watched)
+            self._habit += gain(now_s - self._turn_s, HABIT_S) * (self._changes(self._earlier) - self._habit)
+        self._turn_s, self._earlier = now_s, self._thumbnail
+        for spot in spots:
+            cells = self._cells(spot.patch)
+            spot.seen[cells], spot.searched_s = self._thumbnail[cells], now_s
+        return [spot.patch for spot in spots]
+
+    def _sweep_due(self, now_s: float) -> bool:
+        return self._new_shot and now_s - self._swept_s > SWEEP_S
 
     def _haunt(self, key: object, head: Box) -> Spot:
-        spot = self._haunts.get(key) or Spot(self._whole.patch, HAUNT, self._thumbnail)
+        spot = self._haunts.get(key) or Spot(self._whole.patch, HAUNT, self._thumbnail.copy())
         spot.patch = patch_around(head, HAUNT_SIZES)
         return spot
 
-    def _most_overdue(self, spots: list[Spot], now_s: float, settled: list[Box] | None) -> list[Spot]:
-        """With `settled` None, nobody is awaited, and changes do not count."""
-        open_cells = np.full((ROWS, COLUMNS), settled is not None)
-        for head in settled or []:
-            for change in _OWN_SPACE:
-                open_cells[self._cells(moved(head, change))] = False
-        overdue = {}
-        for spot in spots:
-            patch, pace, age_s = spot.patch, spot.pace, now_s - spot.searched_s
-            wait_s = min(pace.changed_s * (1 + spot.fruitless / 3), pace.restless_s)
-            if age_s > wait_s:
-                cells = self._cells(Box.around((patch.x, patch.y), patch.side, patch.side))
-                changes = (cv2.absdiff(spot.seen, self._thumbnail) > CHANGED_LEVELS) & open_cells
-                if np.count_nonzero(changes[cells]) >= CHANGED_CELLS:
-                    overdue[spot] = age_s / wait_s
-                else:
-                    spot.fruitless = 0
-                    if age_s > pace.idle_s:
-                        overdue[spot] = 0
-        if not overdue:
-            return []
-        spot = max(overdue, key=overdue.__getitem__)
-        spot.fruitless += 1
-        return [spot]
+    def _changes(self, since: Array) -> Array:
+        return cv2.absdiff(since, self._thumbnail) > CHANGED_LEVELS
 
-    def _cells(self, box: Box) -> tuple[slice, slice]:
+    def _most_urgent(self, spots: list[Spot], now_s: float, watched: Array) -> list[Spot]:
+        calm, urgency = self._habit < RESTLESS, {}
+        tiles_s = now_s - max((tile.searched_s for tile in self._tiles), default=now_s)
+        for spot in spots:
+            pace, age_s = spot.pace, now_s - spot.searched_s
+            waited_s = tiles_s if pace is TILE else age_s
+            if waited_s > pace.changed_s:
+                cells = self._cells(spot.patch)
+                changes = (self._changes(spot.seen) & watched)[cells]
+                changed, new = np.count_nonzero(changes), np.count_nonzero(changes & calm[cells])
+                if new >= max(CHANGED_CELLS, changed / 2):
+                    urgency[spot] = (2, new if pace is TILE else changes.size * age_s / pace.changed_s)
+                elif (changed >= CHANGED_CELLS and waited_s > pace.restless_s) or age_s > pace.idle_s:
+                    urgency[spot] = (1, age_s)
+        # Whatever has waited long goes first, or a busy picture would starve it.
+        return sorted(urgency, key=lambda spot: (now_s - spot.searched_s > spot.pace.idle_s, urgency[spot]))[-1:]
+
+    def _cells(self, part: Box | Patch) -> tuple[slice, slice]:
+        box = part if isinstance(part, Box) else Box.around((part.x, part.y), part.side, part.side)
         top, bottom = (max(round(y * ROWS / self._height), 0) for y in (box.y, box.y + box.height))
         left, right = (max(round(x * COLUMNS / self._width), 0) for x in (box.x, box.x + box.width))
         return slice(top, bottom), slice(left, right)

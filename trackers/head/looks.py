@@ -8,6 +8,7 @@ from signcam.trackers.head.descriptors import describe_box
 from signcam.trackers.head.filters import crop
 from signcam.trackers.head.geometry import moved
 
+COLOURS = 9  # a look begins with three numbers for each zone
 MAX_LOOKS = 32
 LASTING_LOOKS = 8
 COLOUR_WEIGHT, SAME_PERSON = 0.45, 0.28
@@ -29,6 +30,12 @@ def look_of(image: Array, head: Box) -> Array:
     return np.concatenate([np.c_[light * [0.5, 0.5, 0.7], hues].ravel(), describe_box(image, head)], dtype=np.float32)
 
 
+def differences(look: Array, others: Array) -> tuple[float, float]:
+    """The likeness of the most similar shape, up to 1, and the distance to the nearest colours."""
+    zones = np.abs(others[:, :COLOURS] - look[:COLOURS]).reshape(-1, 3, 3).sum(axis=2)
+    return float((others[:, COLOURS:] @ look[COLOURS:]).max()), float(zones.clip(max=ZONE_LIMIT).sum(axis=1).min())
+
+
 class Gallery:
     """A bounded set of looks. The first ones are never replaced."""
 
@@ -42,9 +49,11 @@ class Gallery:
         """Above 0 for the same person."""
         if not self.looks:
             return -np.inf
-        looks = np.array(self.looks)
-        colour = np.abs(looks[:, :9] - look[:9]).reshape(-1, 3, 3).sum(axis=2).clip(max=ZONE_LIMIT).sum(axis=1).min()
-        return float((looks[:, 9:] @ look[9:]).max() - COLOUR_WEIGHT * colour - SAME_PERSON)
+        shape, colour = differences(look, np.array(self.looks))
+        return shape - COLOUR_WEIGHT * colour - SAME_PERSON
+
+    def forget(self, looks: list[Array]) -> None:
+        self.looks = [kept for kept in self.looks if not any(kept is look for look in looks)]
 
     def add(self, look: Array) -> None:
         if self.resemblance(look) < NEW_LOOK:

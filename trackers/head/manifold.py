@@ -37,7 +37,7 @@ def grid_adjacency(poses: Array) -> Array:
     """Poses one step apart in yaw or in pitch. Straight up and straight down touch their whole next row."""
     columns, rows = (np.unique(angles, return_inverse=True)[1] for angles in poses.T)
     across, down = np.abs(columns - columns[:, None]), np.abs(rows - rows[:, None])
-    pole = np.abs(poses[:, 1]) == 90
+    pole = np.bincount(rows)[rows] == 1
     return (across + down == 1) | ((down == 1) & (pole | pole[:, None]))
 
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -22,7 +23,7 @@ class Mesh:
     points: Array
     odds: float
 
-    @property
+    @cached_property
     def patch(self) -> Patch:
         """The crop in which to fit the mesh again."""
         x, y, _ = self.points.T

@@ -10,7 +10,7 @@ from signcam.core.errors import SigncamError
 from signcam.core.values import Array
 from signcam.trackers.head.manifold import Manifold, grid_adjacency
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SHIPPED = Path(__file__).with_name("model.npz")
 
 
@@ -40,11 +40,12 @@ class HeadModel:
     dense: Manifold
     pose: Perceptron
     outline: Perceptron
+    depth: Perceptron
 
     def save(self, path: Path) -> None:
         arrays = {"filters": self.filters, "faces": self.faces, "others": self.others, "poses": self.dense.poses}
         arrays |= {"sparse": self.sparse.points, "dense": self.dense.points}
-        for name, network in ("pose", self.pose), ("outline", self.outline):
+        for name, network in ("pose", self.pose), ("outline", self.outline), ("depth", self.depth):
             arrays |= {f"{name}_{depth}": layer for depth, layer in enumerate(network.layers)}
         halves = {name: array.astype(np.float16) for name, array in arrays.items()}
         with path.open("wb") as file:
@@ -58,11 +59,11 @@ class HeadModel:
             raise SigncamError(f"{path} is not a head model that this release of signcam can read.")
         poses = arrays["poses"]
         sparse, dense = (Manifold(poses, grid_adjacency(poses), arrays[name]) for name in ("sparse", "dense"))
-        pose, outline = (
+        networks = (
             Perceptron(tuple(arrays[key] for key in sorted(arrays) if key.startswith(name)))
-            for name in ("pose_", "outline_")
+            for name in ("pose_", "outline_", "depth_")
         )
-        return cls(arrays["filters"], arrays["faces"], arrays["others"], sparse, dense, pose, outline)
+        return cls(arrays["filters"], arrays["faces"], arrays["others"], sparse, dense, *networks)
 
 
 @cache

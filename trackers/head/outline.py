@@ -13,6 +13,7 @@ from signcam.trackers.head.model import Perceptron
 PLACE_S, SIZE_S = 0.04, 0.09
 SETTLING_S = 0.3
 SEARCH_EVERY_S = 0.09
+SLIPPED_S = 1.0
 REFRAME_S = 3.0
 RECORD_S = 0.6
 USUAL_OUTLINE = np.array([0, -0.12, 0.25, 0.17])  # from the tracker's own box to the outline, hair included
@@ -46,12 +47,18 @@ class OutlineGuide:
     def __init__(self, network: Perceptron, image: Array, box: Box) -> None:
         self._network = network
         self._framing = np.zeros(4)
-        self._age_s, self._searched_s = 0.0, -math.inf
+        self._age_s, self._clear_s, self._searched_s = 0.0, 0.0, -math.inf
         self.odds, self.record = 0.0, 0.5
         for _ in range(4):
             outline, self.odds, _ = fit_outline(network, image, moved(box, self._framing))
             if self.odds > 0:
                 self._framing += 0.7 * (change_between(box, outline) - self._framing)
+
+    @property
+    def usual_framing(self) -> Array:
+        """A guess at the change from the box to the usual one, for when no face shows."""
+        unit = Box(0, 0, 1, 1)
+        return np.array(change_between(unit, unmoved(moved(unit, self._framing), USUAL_OUTLINE))) * self.sees_head
 
     @property
     def sees_head(self) -> bool:
@@ -72,9 +79,15 @@ class OutlineGuide:
         place, size = gain(step_s * trust, PLACE_S), gain(step_s * trust, SIZE_S)
         return moved(box, error * (place, place, size, size))
 
-    def search(self, image: Array, box: Box) -> Box | None:
-        """The box for a clear head nearby, when the box has slipped too far off its head to be pulled back."""
-        if self._age_s - self._searched_s < SEARCH_EVERY_S:
+    def rescue(self, image: Array, box: Box, likely: bool, recent: bool) -> Box | None:
+        """The box for a clear head nearby, when the box has slipped too far off its head to be pulled back.
+
+        Only for a head that was clear a moment ago: after longer, a round thing nearby is as likely a lamp.
+        """
+        if likely and self.sees_head:
+            self._clear_s = self._age_s
+        slipped = recent and not (likely or self.sees_head) and self._age_s - self._clear_s < SLIPPED_S
+        if not slipped or self._age_s - self._searched_s < SEARCH_EVERY_S:
             return None
         self._searched_s = self._age_s
         outline = search_outline(self._network, image, grown(moved(box, self._framing), SEARCH_ZOOM))

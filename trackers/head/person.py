@@ -9,27 +9,29 @@ from signcam.core.values import Array, Box
 from signcam.trackers.head.geometry import apart, moved, size_of, unmoved
 from signcam.trackers.head.looks import Gallery
 
-LEEWAY = 0.1  # people come back in another pose
+RETURNED, NEARBY = 0.1, -0.1  # the resemblance that is needed
 CLEARLY = 0.35
 JUST_NOW_S = 1.0
 
 
 @dataclass(eq=False)
 class Person:
-    """`number` is 0 until the person is beyond doubt. `place` is their usual head box when last seen.
+    """`number` is 0 until the person is beyond doubt. `place` is their usual head box when last seen,
+    which says nothing once they have been `replaced` by a cut or a stranger.
 
-    `framing` is the change from the box that is reported to the usual one, and `views` are their own points of the
-    manifold, by the index of the pose.
+    `framing` is the change from the box that is reported to the usual one. Until their face has been seen in a box
+    that the user gave, it is a guess, and `framed` is false. `views` are their own points of the manifold.
     """
 
     place: Box
     number: int = 0
     chosen: bool = False
-    ignored: bool = False
+    replaced: bool = False
     seen_s: float = 0.0
     last_seen_s: float = -math.inf
     framing: Array = field(default_factory=lambda: np.zeros(4))
-    views: dict[int, Array] = field(default_factory=dict)
+    framed: bool = True
+    views: list[tuple[int, Array]] = field(default_factory=list)
     gallery: Gallery = field(default_factory=Gallery)
     bystanders: Gallery = field(default_factory=Gallery)
 
@@ -39,21 +41,18 @@ class Person:
     def box_for(self, usual: Box) -> Box:
         return unmoved(usual, self.framing)
 
-    def score(self, look: Array, leeway: float = 0.0) -> float:
+    def score(self, look: Array, needed: float = 0.0) -> float:
         """Above 0 if this is the person: like them, and more so than like anyone seen beside them."""
         own = self.gallery.resemblance(look)
-        return min(own + leeway, own - self.bystanders.resemblance(look) - 0.02)
+        return own - max(needed, self.bystanders.resemblance(look) + 0.02)
 
-    def claim(self, look: Array, head: Box, absent_s: float) -> float:
-        """The score of a face found away from the box. One whose face was never seen is known only by their place."""
-        if self.gallery:
-            return self.score(look, LEEWAY if absent_s else 0)
-        alike = abs(math.log(size_of(head) / size_of(self.place))) < 0.5
-        return 1 - apart(self.place, head) / 3 if alike and absent_s < JUST_NOW_S else -1
-
-    def could_be(self, look: Array) -> bool:
-        """Enough for a face that the box never left, even with a twin beside it."""
-        return self.gallery.resemblance(look) > -LEEWAY and not self.is_bystander(look)
+    def claim(self, look: Array, head: Box, now_s: float) -> float:
+        """The score of a face that a search found. Where the person just was, it need resemble them less."""
+        alike = abs(math.log(size_of(head) / size_of(self.place))) < 0.5 and now_s - self.last_seen_s < JUST_NOW_S
+        nearness = 1 - apart(self.place, head) / 3 if alike and not self.replaced else -1
+        if not self.gallery:  # their face was never seen
+            return nearness
+        return self.score(look, NEARBY if nearness > 0 else RETURNED)
 
     def is_bystander(self, look: Array) -> bool:
         return self.bystanders.resemblance(look) > max(self.gallery.resemblance(look) + CLEARLY, 0.1)

@@ -16,11 +16,6 @@ class Roster:
         self.people: dict[int, Person] = {}
         self._last_number = 0
 
-    def __getitem__(self, number: int) -> Person:
-        if number not in self.people:
-            raise SigncamError(f"There is no person {number}.")
-        return self.people[number]
-
     def enrol(self, person: Person) -> None:
         """A number is never given twice."""
         self._last_number = person.number = self._last_number + 1
@@ -32,7 +27,7 @@ class Roster:
         def worth(person: Person) -> tuple[bool, bool, float]:
             return (
                 person in followed,
-                person.chosen or person.ignored,
+                person.chosen,
                 person.seen_s / (60 + now_s - person.last_seen_s),
             )
 
@@ -46,7 +41,6 @@ class Roster:
             "last_number": np.array(self._last_number),
             "numbers": np.array(list(self.people), int),
             "chosen": np.array([person.chosen for person in people], bool),
-            "ignored": np.array([person.ignored for person in people], bool),
             "seen_s": np.array([person.seen_s for person in people]),
             "places": np.array([person.place for person in people]),
             "framings": np.array([person.framing for person in people]),
@@ -64,9 +58,9 @@ class Roster:
             if memory["version"] != FORMAT_VERSION:
                 raise ValueError
             roster._last_number = int(memory["last_number"])
-            columns = (memory[name].tolist() for name in ("numbers", "chosen", "ignored", "seen_s", "places"))
-            for number, chosen, ignored, seen_s, place, framing in zip(*columns, memory["framings"], strict=True):
-                roster.people[number] = Person(Box(*place), number, chosen, ignored, seen_s, framing=framing.copy())
+            columns = (memory[name].tolist() for name in ("numbers", "chosen", "seen_s", "places"))
+            for number, chosen, seen_s, place, framing in zip(*columns, memory["framings"], strict=True):
+                roster.people[number] = Person(Box(*place), number, chosen, seen_s=seen_s, framing=framing.copy())
             for name in "gallery", "bystanders":
                 for number, look in zip(memory[f"{name}_owners"].tolist(), memory[name], strict=True):
                     getattr(roster.people[number], name).looks.append(look.astype(np.float32))

@@ -19,7 +19,8 @@ class HeadSettings:
     cotraining: whether the views learn at all after the first frame.
     outline: whether a network fits the box to the head's outline, which holds it when no face shows.
     detector: whether the face detector corrects the box and looks for lost heads.
-    detect_every_s: the time between those corrections; they are the largest cost.
+    mesh: whether the face mesh reads the angles, and a face that was read is then held by optical flow.
+    detect_every_s: the time between readings of a still face; they are the largest cost.
     max_people: how many a PeopleTracker follows at once. Each costs time in every frame.
     stranger_after_s: how long a HeadTracker's person must be gone before it follows someone else.
     chosen_stranger_after_s: the same, for a person given by `start` or `choose`.
@@ -33,6 +34,7 @@ class HeadSettings:
     cotraining: bool = True
     outline: bool = True
     detector: bool = True
+    mesh: bool = True
     detect_every_s: float = 0.2
     stranger_after_s: float = 2.0
     chosen_stranger_after_s: float = math.inf

@@ -57,10 +57,14 @@ def _split(responses: Array) -> Array:
 class SparseFollower:
     calm = False
 
-    def __init__(self, model: HeadModel, settings: HeadSettings, image: Array, box: Box) -> None:
+    def __init__(
+        self, model: HeadModel, settings: HeadSettings, image: Array, box: Box, views: list[tuple[int, Array]]
+    ) -> None:
         self._model = model
         self.views = Views(model)
-        self.anchor = Anchor(model.sparse, settings, IntegralImage(image).responses(model.filters, np.array([box]))[0])
+        head = IntegralImage(image).responses(model.filters, np.array([box]))[0]
+        self.anchor = Anchor(model.sparse, settings, head, views)
+        self._personal = bool(settings.personal_weight)
         self.restart(image, box)
         for _ in range(FIRST_COPIES):  # the one frame that is known to be right
             self.learn(box, 0, trusted=False)
@@ -71,6 +75,12 @@ class SparseFollower:
         self.anchor.move_to(None)
         self.certainty = np.ones(2)
         self._read_pose()
+
+    def place_first_view(self) -> None:
+        if self._personal:
+            self.anchor.add_view(self.anchor.first)
+
+    rehearse = restart
 
     def locate(self, image: Array, box: Box, step_s: float, learning: bool) -> Box:
         self._integral = IntegralImage(image)
@@ -89,7 +99,8 @@ class SparseFollower:
         self.views.add(self._responses(_MISSES, box))
 
     def _read_pose(self) -> None:
-        distances, near = self.anchor.to_neighbours(self.anchor.last[None])[0], self.anchor.near
+        near = self.anchor.near
+        distances = squared_distances(self.anchor.last[None], self.anchor.manifold.points[near])[0]
         self.pose = self.anchor.manifold.blend(near, -distances)
         self.anchor.move_to(int(near[distances.argmin()]))
 

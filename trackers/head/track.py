@@ -1,4 +1,4 @@
-"""One head, followed from frame to frame: search, corrections, co-training, pose and confidence."""
+"""One head, followed from frame to frame, as a state machine."""
 
 import math
 from enum import Enum, auto
@@ -6,58 +6,43 @@ from enum import Enum, auto
 import numpy as np
 
 from signcam.core.values import Array, Box, Head
-from signcam.trackers.detector import Detection
-from signcam.trackers.head.angles import mesh_angles
+from signcam.trackers.head.attitude import WHOLE_SHARE, Attitude
 from signcam.trackers.head.dense import DenseFollower
-from signcam.trackers.head.faces import CLEAR_SCORE, Faces
-from signcam.trackers.head.geometry import (
-    MIN_PIXELS,
-    apart,
-    change_between,
-    gain,
-    grown,
-    head_around,
-    moved,
-    share_inside,
-    size_of,
-    steadied,
-)
-from signcam.trackers.head.looks import look_of
-from signcam.trackers.head.mesh import Mesh, eye_slope, patch_of
+from signcam.trackers.head.faces import HAND_SCORE, SURE_SCORE, Faces
+from signcam.trackers.head.flow import Motion
+from signcam.trackers.head.framing import AGREES, FaceGuide
+from signcam.trackers.head.geometry import apart, bounded, gain, share_inside, steadied
 from signcam.trackers.head.model import HeadModel
 from signcam.trackers.head.outline import OutlineGuide
-from signcam.trackers.head.person import LEEWAY, Person
+from signcam.trackers.head.person import Person
 from signcam.trackers.head.pose import PoseReader
 from signcam.trackers.head.presence import CONFIDENCE_WEIGHTS, LIKELY, Presence
+from signcam.trackers.head.reading import FaceReader, Reading
 from signcam.trackers.head.settings import HeadSettings
 from signcam.trackers.head.sparse import SparseFollower
+from signcam.trackers.head.witness import FRESH_S, Verdict, Witness
 
 CALM_STUDY_S = 0.08
-FACE_FRESH_S = 0.45
-HURRY_S = 1.0  # a head that is hard to follow gets twice the detections, while they keep finding its face
-SLIPPED_S = 1.0
-SHAKEN = 0.5
-HIDDEN_S = 1.5
-LEAP = 2.0  # head sizes in one frame: after that, the face has to be recognised
+HURRY_S = 1.0  # a head that is hard to follow gets twice the readings, while they keep finding its face
+REHEARSE_S = 0.45
+MOVING_DEGREES, MOVING_SIZES = 1.5, 0.03
+LOCK_S, ECLIPSE_S, GIVE_UP_S = 4.0, 1.5, 1.5
+SHAKEN, JOLT, JOLT_S = 0.5, 0.7, 0.5
+LEAP = 2.0  # head sizes in one frame
 ASPECT_S = 1.6
-GIVE_UP_S = 1.5
-FRAMING_LOOKS = 3
-PLACE_S, SIZE_S = 0.2, 0.6
-ROLL = 0.7  # the share of the eyes' tilt by which the next crop is turned upright
-AGREES = 0.35  # a face further than this from the box, in head sizes, means that the box has slipped
-MESH_ODDS, PLAIN_ODDS = 3.0, 10.0
+LOCKED_LOG_ODDS = 5.0
 
 
 class State(Enum):
-    FOLLOWING = auto()
-    COVERED = auto()
-    LEAPT = auto()
+    LOCKED = auto()  # flow carries the box between readings of the face; the filters only keep in practice
+    FOLLOWING = auto()  # the filters search every frame, and the anchor, the outline and the face correct them
+    ECLIPSED = auto()  # someone else's face is at the box, so nothing is learned
+    JOLTED = auto()  # the box has leapt, or what is in it changed at a stroke, so the next face must be recognised
     GONE = auto()
+    REPLACED = auto()  # gone with a cut, or with a stranger in their place
 
 
 class Track:
-    """`given` says that the user drew the box, so its relation to the face has yet to be learned."""
-
     def __init__(
         self,
         model: HeadModel,
@@ -67,220 +52,197 @@ class Track:
         image: Array,
         time_s: float,
         box: Box,
-        given: bool,
     ) -> None:
-        self._model, self._settings, self._faces, self._person = model, settings, faces, person
-        self.time_s = time_s
+        self._settings, self._person = settings, person
+        self.box = self.shown = box
+        self.state, self.presence, self.witness = State.FOLLOWING, Presence(), Witness(person)
+        self.time_s = self._read_s = self._studied_s = self._jolted_s = time_s
+        self.face_s = time_s if person.framed else -math.inf
+        self._face_score, self.proof, self._aspect = 0.0, 0.0 if settings.detector else math.inf, box.width / box.height
         kind = DenseFollower if settings.filters == "dense" else SparseFollower
-        self.follower: DenseFollower | SparseFollower = kind(model, settings, image, box)
+        self.follower: DenseFollower | SparseFollower = kind(model, settings, image, box, person.views)
         self._outline = OutlineGuide(model.outline, image, box) if settings.outline else None
-        self._framed = 0 if given else FRAMING_LOOKS
-        if given:
-            person.framing = np.zeros(4)
-        self._clear_looks, self._roll_rad = 0, 0.0
-        self.look: Array | None = None
-        self._mesh: Mesh | None = None
-        self._seen_angles: Array = np.zeros(3)
-        self._aspect = box.width / box.height
-        self._begin(image, box)
-
-    @property
-    def proven(self) -> bool:
-        return self._clear_looks >= 3 or not self._settings.detector
+        if self._outline and not person.framed:
+            person.framing = self._outline.usual_framing
+        self._guide, self._attitude = FaceGuide(person, time_s), Attitude()
+        self._pose = PoseReader(model.pose, self.follower.anchor)
+        self._reader = FaceReader(faces, self._pose, settings.mesh)
+        if not self._read(image):
+            self._guess_pose(image, 0.0)
+        self._note_place(0.0)
+        self.follower.place_first_view()
 
     @property
     def in_view(self) -> bool:
-        return self.state is not State.GONE and not self.presence.absent_s
+        return self.state not in (State.GONE, State.REPLACED) and not self.presence.absent_s
 
     @property
     def settled(self) -> bool:
-        return self.in_view and (self.since_known_s < FACE_FRESH_S or not self._person.gallery)
-
-    @property
-    def confidence(self) -> float:
-        return float(self.presence.confidence)
+        """Whether the person can be nowhere but at this box."""
+        known = self.state is State.LOCKED or self.time_s - self.witness.known_s < FRESH_S or not self._person.gallery
+        return self.in_view and known
 
     @property
     def head(self) -> Head:
-        yaw, pitch, roll = self._angles.tolist()
-        return Head(self.shown, yaw, pitch, self.confidence, roll)
+        yaw, pitch, roll = self._attitude.angles.tolist()
+        return Head(self.shown, yaw, pitch, float(self.presence.confidence), roll)
 
-    def lose(self) -> None:
-        self.state = State.GONE
-
-    def displace(self, box: Box) -> None:
-        self.box = self.shown = box
-        self.since_known_s, self._mesh = math.inf, None
+    def follow(self, image: Array, time_s: float) -> None:
+        step_s, self.time_s = time_s - self.time_s, time_s
+        before = self.box
+        if self.state is State.LOCKED and time_s - self.face_s < LOCK_S and (motion := self._attitude.follow(image)):
+            self._hold(image, motion)
+        else:
+            self._search(image, step_s)
+        self.box = bounded(self.box, image, self._aspect, gain(step_s, ASPECT_S) if self._person.framing.any() else 1)
+        self.shown = steadied(self.shown if apart(before, self.box) < LEAP else self.box, self.box, step_s)
+        self.presence.update(self._log_odds(), share_inside(self.box, image), step_s)
+        x, y = self.box.centre.tolist()
+        if not (0 < x < image.shape[1] and y < image.shape[0]) and time_s - self.face_s > FRESH_S / 2:
+            self.presence.leave()  # or the box would slide down whatever of the body is still in view
+        eclipsed = self.state is State.ECLIPSED and time_s - self.witness.known_s > ECLIPSE_S
+        if eclipsed or self.presence.absent_s > GIVE_UP_S:
+            self.state = State.GONE
+        self._note_place(step_s)
 
     def jump(self, image: Array, box: Box) -> None:
         """Go on from where a search found the head."""
         self.follower.restart(image, box)
-        self._begin(image, box)
-
-    def _begin(self, image: Array, box: Box) -> None:
-        self.box = self.shown = box
         self.presence = Presence()
-        self.since_face_s, self.since_known_s = 0.0 if self._framed else math.inf, math.inf
-        self._since_clear_s = self._since_look_s = self._since_study_s = self._face_score = 0.0
-        self.state, self._alone = State.FOLLOWING, False
-        self._mesh = None
-        self.follower.anchor.move_to(None)
-        self._pose_reader = PoseReader(self._model.pose, self.follower.anchor)
-        self._read_pose(image, self._look(image, first=True), looked=True)
-        self._read_mesh(image, 1.0)
-        self._angles = self._seen_angles
-        self._person.place, self._person.last_seen_s = self._person.usual_box(self.box), self.time_s
+        self.displace(box)
 
-    def follow(self, image: Array, time_s: float, cut: bool) -> None:
-        """Every frame is searched. While all is calm, the dearer steps run at rates that are set in seconds."""
-        step_s, self.time_s = time_s - self.time_s, time_s
-        if cut or self.presence.absent_s > GIVE_UP_S:
-            self.lose()
-            return
-        self.since_face_s += step_s
-        self.since_known_s += step_s
-        self._since_look_s += step_s
-        self._since_study_s += step_s
-        studying = not self.follower.calm or self._since_study_s > CALM_STUDY_S
-        before, self.box = self.box, self.follower.locate(image, self.box, step_s, studying)
-        if apart(before, self.box) > LEAP:
-            self.state, self._since_look_s, studying = State.LEAPT, self._settings.detect_every_s, True
-        self._alone = self._alone and self.follower.certainty.min() > SHAKEN
-        if studying:
-            self._study(image)
-        self._read_mesh(image, step_s)
-        self._keep_in_bounds(image, step_s)
-        self.shown = steadied(self.shown, self.box, step_s)
-        self._angles = self._angles + gain(step_s, 0.02 if self._mesh else 0.05) * (self._seen_angles - self._angles)
-        self.presence.update(self._log_odds(), share_inside(self.box, image), step_s)
-        x, y = self.box.centre
-        if not (0 < x < image.shape[1] and y < image.shape[0]) and self.since_face_s > FACE_FRESH_S / 2:
-            self.presence.leave()  # or the box would slide down whatever of the body is still in view
-        if self.state is State.COVERED and self.since_known_s > HIDDEN_S:
-            self.lose()  # the box is on someone else
-        if self.in_view:
-            self._person.place, self._person.last_seen_s = self._person.usual_box(self.box), time_s
-            self._person.seen_s += step_s
+    def displace(self, box: Box) -> None:
+        self.box = self.shown = box
+        self.state, self.witness.known_s = State.FOLLOWING, -math.inf
 
-    def _read_mesh(self, image: Array, step_s: float) -> None:
-        mesh = self._mesh and self._faces.mesh(image, self._mesh.patch)
-        self._mesh = mesh if mesh and mesh.odds > MESH_ODDS else None
-        if self._mesh:
-            self._seen_angles = mesh_angles(self._mesh.points)
-            self._clear_looks += 3 * (self._mesh.odds > PLAIN_ODDS)
+    def _hold(self, image: Array, motion: Motion) -> None:
+        self.box = self._person.box_for(motion.head)
+        self.witness.unbroken &= motion.share > 0.6
+        moving = motion.turn_degrees > MOVING_DEGREES or motion.travel > MOVING_SIZES or motion.share < WHOLE_SHARE
+        if self._reading_due(hurried=moving) and self._read(image):
+            step_s = self.time_s - self._studied_s
+            if step_s > REHEARSE_S / (1 + motion.turn_degrees / 3):
+                self._studied_s = self.time_s
+                self.follower.rehearse(image, self.box)
+                self._learn(step_s)
 
-    def _study(self, image: Array) -> None:
-        """Correct the box with the anchor, the outline and the detector, and then learn from it."""
-        step_s, self._since_study_s = self._since_study_s, 0.0
-        settings, follower = self._settings, self.follower
-        hurried = 0 < self._framed < FRAMING_LOOKS or (not follower.calm and self.since_face_s < HURRY_S)
-        looking = self._since_look_s > 0.9 * settings.detect_every_s * (0.5 if hurried else 1)
-        self.box = follower.settle(self.box, step_s, self._person.framing if self._framed else None)
-        if self._outline and self.since_face_s > FACE_FRESH_S:
-            self._follow_outline(self._outline, image, step_s)
-        elif self._outline and looking:
-            self.box = self._outline.correct(image, self.box, self._since_look_s, face_in_view=True)
-        self._read_pose(image, self._look(image) if looking else None, looking)
-        sure = follower.certainty.max() > settings.margin  # co-training: what either view is sure of teaches both
-        if settings.cotraining and sure and self.presence.recent and self.state is not State.COVERED:
-            confirmed = self.since_known_s == 0 or not self._framed or not settings.detector
-            follower.learn(self.box, step_s, trusted=confirmed and self.presence.confidence > 0.8)
-
-    def _follow_outline(self, guide: OutlineGuide, image: Array, step_s: float) -> None:
-        self.box = guide.correct(image, self.box, step_s, face_in_view=False)
-        likely = self.presence.confidence > LIKELY
-        self._since_clear_s = 0.0 if likely and guide.sees_head else self._since_clear_s + step_s
-        # Only for a head that was clear a moment ago: after longer, a round thing nearby is as likely a lamp.
-        slipped = not (likely or guide.sees_head) and self._since_clear_s < SLIPPED_S and self.presence.recent
-        if slipped and (box := guide.search(image, self.box)):
-            self.box = box
-            self.follower.restart(image, box)
-
-    def _look(self, image: Array, first: bool = False) -> Detection | None:
-        step_s, self._since_look_s = self._since_look_s, 0.0
-        face = self._own_face(image, first) if self._settings.detector else None
-        self.box = self._toward(face, step_s)
-        if face and not self._mesh:
-            self._mesh = self._faces.mesh(image, patch_of(face))
-        return face
-
-    def _toward(self, face: Detection | None, step_s: float) -> Box:
-        box, person = self.box, self._person
-        if face is None or face.score < CLEAR_SCORE:
-            self._roll_rad *= 1 - gain(step_s, 1.0)
-            return box
-        self._roll_rad = ROLL * eye_slope(face)
-        if self._framed < FRAMING_LOOKS:
-            self._framed += 1
-            seen = np.array(change_between(box, head_around(face.box)))
-            seen[0] = 0  # a face to one side of its box is mostly a turned head, which will turn back
-            person.framing = person.framing + (seen - person.framing) / self._framed
-            return box
-        target = person.box_for(head_around(face.box))
-        right, down, wider, taller = change_between(box, target)
-        trust = min((face.score - CLEAR_SCORE) / 0.2, 1)
-        place = trust * (0.7 if apart(box, target) > AGREES else gain(step_s, PLACE_S))
-        size = trust * gain(step_s, SIZE_S)
-        return moved(box, (place * right, place * down, size * wider, size * taller))
-
-    def _read_pose(self, image: Array, face: Detection | None, looked: bool) -> None:
-        if isinstance(self.follower, SparseFollower):
-            pose = self.follower.pose
-        else:
-            pose = self._pose_reader.read(image, self._person.usual_box(self.box), face, looked)
-        self._seen_angles = np.r_[pose * (0.85, 0.55), math.degrees(self._roll_rad)]
-
-    def _own_face(self, image: Array, first: bool) -> Detection | None:
-        """The face at the box, unless it looks like a passer-by's."""
-        person, leapt = self._person, self.state is State.LEAPT
-        usual = person.usual_box(self.box)
-        faces = self._faces.around(image, usual, self._roll_rad)
-        if self.state is State.COVERED:
+    def _search(self, image: Array, step_s: float) -> None:
+        """While all is calm, the dearer steps run at rates that are set in seconds."""
+        follower, unlocked = self.follower, self.state is State.LOCKED
+        if unlocked:
             self.state = State.FOLLOWING
-        if not faces:
-            return None
-        face, head = faces[0], head_around(faces[0].box)
-        agrees = apart(usual, head) < (AGREES if self._framed else 0.6)
-        if face.score < CLEAR_SCORE:
-            return face if agrees else None
-        look = look_of(image, head)
-        alone = self._alone and len(faces) == 1 and self.since_known_s < FACE_FRESH_S  # nobody can have stepped in
-        unbroken = agrees and not leapt and (first or alone or not person.gallery or person.could_be(look))
-        if unbroken or person.score(look) > 0:
-            self.since_known_s, self.state, self._alone, self.look = 0.0, State.FOLLOWING, len(faces) == 1, look
-            person.gallery.add(look)
-            for other in faces[1:]:
-                if other.score > CLEAR_SCORE and apart(face.box, other.box) > 0.6:
-                    person.bystanders.add(look_of(image, head_around(other.box)))
-        else:
-            if person.is_bystander(look) or (leapt and person.score(look, LEEWAY) < 0):
-                self.state = State.GONE if leapt else State.COVERED
-                return None
-            if not agrees or self.follower.certainty.max() < 0.6:
-                return None
-        self.since_face_s, self._face_score = 0.0, face.score
-        self._clear_looks += 1
-        return face
+            self._attitude.let_go()
+        studying = unlocked or not follower.calm or self.time_s - self._studied_s > CALM_STUDY_S
+        before, self.box = self.box, follower.locate(image, self.box, step_s, studying)
+        if apart(before, self.box) > LEAP or (unlocked and follower.certainty.mean() < JOLT):
+            self.state, self._read_s, self._jolted_s, studying = State.JOLTED, -math.inf, self.time_s, True
+        elif self.state is State.JOLTED and self.time_s - self._jolted_s > JOLT_S:
+            self.state = State.FOLLOWING
+        self.witness.unbroken &= bool(follower.certainty.min() > SHAKEN)
+        if studying:
+            self._study(image, step_s)
 
-    def _keep_in_bounds(self, image: Array, step_s: float) -> None:
-        height, width = image.shape[:2]
-        box = grown(self.box, min(max(size_of(self.box), MIN_PIXELS), 2 * max(height, width)) / size_of(self.box))
-        back = gain(step_s, ASPECT_S) if self._person.framing.any() or not self._framed else 1
-        stretch = (self._aspect * box.height / box.width) ** (back / 2)
-        x, y = box.centre.tolist()
-        centre = (
-            min(max(x, -box.width / 4), width + box.width / 4),
-            min(max(y, -box.height / 4), height + box.height / 4),
+    def _study(self, image: Array, frame_s: float) -> None:
+        """Correct the box with the anchor, the outline and the face, and then learn from it."""
+        step_s, self._studied_s = min(self.time_s - self._studied_s, frame_s + CALM_STUDY_S), self.time_s
+        follower, person, since_face_s = self.follower, self._person, self.time_s - self.face_s
+        due = self._reader.meshed or self._reading_due(hurried=not follower.calm and since_face_s < HURRY_S)
+        self.box = follower.settle(self.box, step_s, person.framing if person.framed else None)
+        if self._outline and since_face_s > FRESH_S:
+            self.box = self._outline.correct(image, self.box, step_s, face_in_view=False)
+            if box := self._outline.rescue(image, self.box, self.presence.confidence > LIKELY, self.presence.recent):
+                self.box = box
+                follower.restart(image, box)
+        elif self._outline and due and not self._reader.meshed:
+            self.box = self._outline.correct(image, self.box, min(self.time_s - self._read_s, 1), face_in_view=True)
+        if not (due and self._read(image)):
+            self._guess_pose(image, step_s)
+        if self.presence.recent and self.state not in (State.ECLIPSED, State.REPLACED):
+            self._learn(step_s)
+
+    def _learn(self, step_s: float) -> None:
+        """Co-training: a frame that either view is sure of teaches both."""
+        settings = self._settings
+        if settings.cotraining and self.follower.certainty.max() > settings.margin:
+            confirmed = self.witness.known_s == self.time_s or not self._person.framed or not settings.detector
+            self.follower.learn(self.box, step_s, trusted=confirmed and self.presence.confidence > 0.8)
+
+    def _reading_due(self, hurried: bool) -> bool:
+        return self.time_s - self._read_s > self._settings.detect_every_s * (
+            0.45 if hurried or self._guide.learning else 0.9
         )
-        self.box = Box.around(centre, box.width * stretch, box.height / stretch)
+
+    def _read(self, image: Array) -> bool:
+        """Read the face at the box. The answer is whether it was believed."""
+        step_s, self._read_s = min(self.time_s - self._read_s, 1), self.time_s
+        if not self._settings.detector:
+            return False
+        usual = self._person.usual_box(self.box)
+        reading = self._reader.read(image, usual, self._attitude.angles, self.time_s)
+        if self.state is State.ECLIPSED:
+            self.state = State.FOLLOWING
+        self._attitude.judge(reading, usual, step_s)
+        if self._attitude.covered and self.state is State.LOCKED:
+            self._reader.expect(reading.mesh if reading else None, usual)
+            self.witness.unbroken = False
+            return False
+        if reading is None or not self._accepts(image, reading, usual):
+            return False
+        if reading.clear:
+            self.box = self._guide.correct(self.box, reading, self.time_s, step_s)
+            self.face_s, self._face_score = self.time_s, reading.score
+            self.proof += math.inf if reading.plain else max(reading.score - HAND_SCORE, 0) / (SURE_SCORE - HAND_SCORE)
+        usual = self._person.usual_box(self.box)
+        self._reader.expect(reading.mesh, usual)
+        if self._attitude.covered:
+            return False
+        lock = self._settings.mesh and self.witness.known_s == self.time_s and apart(usual, reading.head) < AGREES
+        if lock or self.state is State.LOCKED:
+            self.state = State.LOCKED if lock else State.FOLLOWING
+        self._attitude.believe(image, reading, usual, keyframe=lock)
+        self._move_neighbourhood()
+        return True
+
+    def _accepts(self, image: Array, reading: Reading, usual: Box) -> bool:
+        in_place = apart(usual, reading.head) < (AGREES if self._person.framed else 0.6)
+        if not reading.clear:
+            return in_place and self.state is not State.LOCKED
+        verdict = self.witness.judge(image, reading, self.time_s, in_place, self.state is State.JOLTED)
+        if verdict in (Verdict.STRANGER, Verdict.BYSTANDER):
+            self.state = State.REPLACED if verdict is Verdict.STRANGER else State.ECLIPSED
+        elif verdict is Verdict.OWN and self.state is State.JOLTED:
+            self.state = State.FOLLOWING
+        return verdict is Verdict.OWN or (
+            verdict is Verdict.UNSURE and in_place and self.follower.certainty.max() > 0.6
+        )
+
+    def _guess_pose(self, image: Array, step_s: float) -> None:
+        if isinstance(self.follower, SparseFollower):
+            self._attitude.guess(self.follower.pose, step_s, 1.0)
+            return
+        pose = self._pose.read(image, self._person.usual_box(self.box), self._attitude.angles[2], None)
+        self._attitude.guess(pose, step_s, self.follower.sureness)
+        self._move_neighbourhood()
+
+    def _move_neighbourhood(self) -> None:
+        anchor = self.follower.anchor
+        anchor.move_to(anchor.manifold.nearest_pose(self._attitude.angles[:2]))
+
+    def _note_place(self, step_s: float) -> None:
+        if self.in_view:
+            person = self._person
+            person.place, person.last_seen_s = person.usual_box(self.box), self.time_s
+            person.seen_s, person.replaced = person.seen_s + step_s, False
 
     def evidence(self, follower: DenseFollower) -> Array:
-        """The filters can learn a wall as well as a head, so the anchor, the outline and the detector weigh in too."""
+        """The filters can learn a wall as well as a head, so the anchor, the outline and the face weigh in too."""
         outline = (math.tanh(self._outline.odds / 8), self._outline.record) if self._outline else (0.5, 0.5)
-        face = self._face_score * math.exp(-self.since_face_s / FACE_FRESH_S)
+        face = self._face_score * math.exp((self.face_s - self.time_s) / FRESH_S)
         return np.array([1, follower.sureness, follower.likeness, min(follower.bust_response, 1), *outline, face])
 
     def _log_odds(self) -> float:
+        if self.state is State.LOCKED:
+            return LOCKED_LOG_ODDS
         if isinstance(self.follower, SparseFollower):
             return 4 * self.follower.certainty.max()
         return float(self.evidence(self.follower) @ CONFIDENCE_WEIGHTS)

@@ -27,7 +27,7 @@ class PeopleTracker:
         """The heads in this picture, taken at `time` seconds, in order of their numbers."""
         self._crowd.update(image, time)
         people = sorted(self._crowd.in_view(), key=lambda person: person.number)
-        return {each.number: self._crowd.tracks[each].head for each in people if each.number and not each.ignored}
+        return {each.number: self._crowd.tracks[each].head for each in people if each.number}
 
     def start(self, image: Array, box: Sequence[float]) -> int:
         """The number of the person in this `x, y, width, height` box. Their later boxes are framed as this one is."""
@@ -37,10 +37,6 @@ class PeopleTracker:
         """The number of the person whose head is at or near this pixel. If there is none, nothing changes."""
         person = self._crowd.choose(image, x, y)
         return person.number if person else None
-
-    def ignore(self, number: int, ignored: bool = True) -> None:
-        """Leave this person out of the answers and the limit. They keep their number."""
-        self._crowd.roster[number].ignored = ignored
 
     def pose_map(self, number: int | None = None) -> dict[str, list]:
         """The manifold's [yaw, pitch] `points`, and indices into them: `near` this person's pose, and `learned`."""
@@ -93,7 +89,6 @@ class HeadTracker:
             patience_s = settings.chosen_stranger_after_s if crowd.only.chosen else settings.stranger_after_s
             if crowd.now_s - crowd.only.last_seen_s > patience_s:
                 crowd.only = None
-                crowd.lookout = None  # a stranger may have been sitting still all along
         crowd.update(image, time)
         person = next(iter(crowd.in_view()), None)
         if person and person.number:
@@ -107,4 +102,5 @@ class HeadTracker:
 
 def _pose_map(crowd: Crowd, person: Person | None) -> dict[str, list]:
     near = crowd.tracks[person].follower.anchor.near.tolist() if person and person in crowd.in_view() else []
-    return {"points": crowd.model.dense.poses.tolist(), "near": near, "learned": sorted(person.views) if person else []}
+    learned = sorted({pose for pose, _ in person.views}) if person else []
+    return {"points": crowd.model.dense.poses.tolist(), "near": near, "learned": learned}

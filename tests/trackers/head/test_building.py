@@ -13,7 +13,7 @@ from signcam.trackers.head import DEFAULT
 from signcam.trackers.head.anchor import Anchor
 from signcam.trackers.head.building.__main__ import command
 from signcam.trackers.head.building.assembly import build_model
-from signcam.trackers.head.building.pictures import read_pictures
+from signcam.trackers.head.building.pictures import HEAD_SHARE, read_pictures
 from signcam.trackers.head.building.selection import MAX_OVERLAP
 from signcam.trackers.head.model import HeadModel
 from signcam.trackers.head.pose import PoseReader
@@ -42,7 +42,7 @@ def test_a_built_model_has_the_poses_and_reads_them_from_a_new_head(tmp_path):
     build_model(read_pictures(tmp_path), pose_scenes=1500, outline_scenes=500).save(tmp_path / "model.npz")
     model = HeadModel.load(tmp_path / "model.npz")
 
-    assert model.sparse.poses.tolist() == [list(pose) for pose in POSES]
+    assert model.sparse.poses == pytest.approx(POSES * HEAD_SHARE)
     assert model.sparse.adjacency.sum() == 24
     for view in np.split(model.filters, 2):
         extents = [np.r_[low := f[:, :2].min(axis=0), f[:, 2:].max(axis=0) - low] for f in view]
@@ -50,8 +50,8 @@ def test_a_built_model_has_the_poses_and_reads_them_from_a_new_head(tmp_path):
         assert max(iou(*pair) for pair in combinations(extents, 2)) <= MAX_OVERLAP + 1e-3
     for pose in (45, 30), (-45, 0), (0, -30):
         image, box = drawn_head(*pose, 58)
-        reader = PoseReader(model.pose, Anchor(model.dense, DEFAULT, np.zeros(1)))
-        assert reader.read(image, Box(*box), None, looked=False) == pytest.approx(pose, abs=15)
+        reader = PoseReader(model.pose, Anchor(model.dense, DEFAULT, np.zeros(1), []))
+        assert reader.read(image, Box(*box), 0, None) == pytest.approx(pose * HEAD_SHARE, abs=12)
 
 
 def test_a_folder_without_the_pictures_gets_one_sentence(tmp_path):

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from signcam.core.errors import SigncamError
 from signcam.stream.sources.demo import demo_head_box, demo_picture
 from signcam.trackers.head import CLASSIC, HeadTracker
-from signcam.trackers.head.anchor import LASTING_VIEWS, MAX_VIEWS, Anchor
+from signcam.trackers.head.anchor import MAX_VIEWS, Anchor
+from signcam.trackers.head.building.pictures import HEAD_SHARE
 from signcam.trackers.head.correlation import CELLS, MIDDLE, CorrelationFilter, Fourier
 from signcam.trackers.head.dense import HEAD
 from signcam.trackers.head.filters import NOISE_LEVELS, IntegralImage
@@ -47,7 +48,8 @@ def test_neighbourhoods_follow_the_grid_of_poses():
     manifold = MODEL.sparse
 
     def around(pose, radius):
-        return set(map(tuple, manifold.poses[manifold.neighbourhood(manifold.nearest_pose(pose), radius)].tolist()))
+        near = manifold.neighbourhood(manifold.nearest_pose(pose * HEAD_SHARE), radius)
+        return set(map(tuple, (manifold.poses[near] / HEAD_SHARE).round().tolist()))
 
     assert around((2, -3), 0) == {(0, 0)}
     assert around((90, 30), 1) == {(90, 30), (75, 30), (90, 15), (90, 60)}
@@ -58,18 +60,34 @@ def test_neighbourhoods_follow_the_grid_of_poses():
 @given(weight=st.floats(0, 5), index=st.integers(0, 92), seed=st.integers(0, 99))
 def test_the_cost_is_the_papers(weight, index, seed):
     last, *windows = np.random.default_rng(seed).normal(size=(6, 20))
-    anchor = Anchor(MODEL.sparse, replace(CLASSIC, manifold_weight=weight), last)
+    anchor = Anchor(MODEL.sparse, replace(CLASSIC, manifold_weight=weight), last, [])
     anchor.move_to(index)
     near = MODEL.sparse.points[MODEL.sparse.neighbourhood(index, CLASSIC.radius_steps)]
     costs = [sum((w - last) ** 2) + weight * min(sum((w - p) ** 2) for p in near) for w in windows]
     assert anchor.costs(np.array(windows), np.array(windows)) == pytest.approx(costs, rel=1e-5)
 
 
-def test_stored_views_are_bounded_and_the_first_ones_last():
-    anchor = Anchor(MODEL.sparse, CLASSIC, np.zeros(20))
-    for number in range(1, 100):
+def test_views_are_bounded_and_each_poses_first_one_lasts():
+    views = []
+    anchor = Anchor(MODEL.sparse, CLASSIC, np.zeros(20), views)
+    for number in range(200):
+        anchor.move_to(number % 10)
         anchor.add_view(np.full(20, number))
-    assert anchor.views[:, 0].tolist() == [*range(LASTING_VIEWS), *range(100 - MAX_VIEWS + LASTING_VIEWS, 100)]
+    assert len(views) == MAX_VIEWS
+    assert {*range(10), *range(190, 200)} <= {view[0] for _, view in views}
+
+
+def test_the_neighbourhood_chooses_among_the_views_and_strangers_fill_only_unseen_poses():
+    front, side = (MODEL.sparse.nearest_pose(pose) for pose in ((0, 0), (75, 0)))
+    own = np.random.default_rng(0).normal(size=(2, 20))
+    settings = replace(CLASSIC, radius_steps=1, manifold_weight=1, personal_weight=1)
+    anchor = Anchor(MODEL.sparse, settings, np.zeros(20), [(front, own[0]), (side, own[1])])
+    anchor.move_to(front)
+    personal = anchor.costs(own, None) - (own**2).sum(axis=1)
+    assert personal == pytest.approx([0, sum((own[1] - own[0]) ** 2)], abs=1e-6)
+    points = MODEL.sparse.points[anchor.near]
+    by_strangers = anchor.costs(points, points) - anchor.costs(points, None)
+    assert (by_strangers > 1e-4).tolist() == (anchor.near == front).tolist()
 
 
 def test_both_views_learn_a_new_head_and_forget_it_once_the_training_set_has_turned_over():

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from signcam.core.values import Array
-from signcam.trackers.head.building.networks import learn_outline, learn_pose
-from signcam.trackers.head.building.pictures import PosePicture
+from signcam.trackers.head.building.networks import learn_depth, learn_outline, learn_pose
+from signcam.trackers.head.building.pictures import HEAD_SHARE, PosePicture
 from signcam.trackers.head.building.selection import choose_filters, face_patches, other_patches, responses_of
 from signcam.trackers.head.building.synthesis import Clutter
 from signcam.trackers.head.descriptors import describe_box, generic, unit
@@ -25,6 +25,7 @@ def build_model(pictures: list[PosePicture], pose_scenes: int = 100_000, outline
     # Every picture counts again in a mirror, which doubles the people and makes left and right alike.
     labels = np.array([picture.pose for picture in pictures] + [(-p.pose[0], p.pose[1]) for p in pictures])
     poses, pose_of = np.unique(labels, axis=0, return_inverse=True)
+    poses = poses * HEAD_SHARE
     sparse = responses_of(face_patches(pictures), filters)
     dense = [describe_box(picture.image, picture.head) for picture in pictures] + list(map(_mirrored, pictures))
 
@@ -39,6 +40,7 @@ def build_model(pictures: list[PosePicture], pose_scenes: int = 100_000, outline
         dense=Manifold(poses, grid_adjacency(poses), unit(means(generic(np.array(dense))))),
         pose=learn_pose(pictures, poses, clutter, random, pose_scenes),
         outline=learn_outline(pictures, clutter, random, outline_scenes),
+        depth=learn_depth(pictures),
     )
 
 

@@ -1,4 +1,4 @@
-"""Trains the two small networks: one reads the pose, and one fits a box to a head's outline."""
+"""Trains the small networks: one fits a box to a head's outline, one reads the pose, and one gives a face depth."""
 
 from collections.abc import Callable
 from itertools import pairwise
@@ -6,9 +6,11 @@ from itertools import pairwise
 import numpy as np
 from numpy.random import Generator
 
+from signcam.core.errors import SigncamError
 from signcam.core.values import Array, Box
 from signcam.trackers.detector import Detection
-from signcam.trackers.head.building.pictures import PosePicture
+from signcam.trackers.head.angles import flat_features
+from signcam.trackers.head.building.pictures import PosePicture, true_poses
 from signcam.trackers.head.building.synthesis import Clutter, Cutout, finished, outline_scene, placing
 from signcam.trackers.head.descriptors import outline_features, pose_features
 from signcam.trackers.head.geometry import moved, size_of
@@ -17,6 +19,7 @@ from signcam.trackers.head.model import Perceptron
 BATCH = 256
 POSE_SCENE_PIXELS = 64
 POSE_SPREAD_DEGREES = 8
+DEPTH_RIDGE = 2e-5
 MIRRORED_POINTS = [1, 0, 2, 3, 5, 4]
 
 
@@ -43,17 +46,31 @@ def learn_pose(
     pictures: list[PosePicture], poses: Array, clutter: Clutter, random: Generator, scenes: int
 ) -> Perceptron:
     """Outputs: a log weight for each of the manifold's poses."""
-    cutouts = [Cutout.of(picture, 0.4) for picture in pictures]
+    cutouts, truths = [Cutout.of(picture, 0.4) for picture in pictures], true_poses(pictures)
 
     def example() -> tuple[Array, Array]:
         index = random.integers(len(pictures))
-        features, pose = _pose_example(pictures[index], cutouts[index], clutter, random)
+        features, side = _pose_example(pictures[index], cutouts[index], clutter, random)
+        pose = truths[index] * [side, 1]
         return features, _softmax(-((poses - pose) ** 2).sum(axis=1) / (2 * POSE_SPREAD_DEGREES**2))
 
     return _train(example, scenes, (128, 128, len(poses)), lambda outputs, truth: _softmax(outputs) - truth, random)
 
 
-def _pose_example(picture: PosePicture, cutout: Cutout, clutter: Clutter, random: Generator) -> tuple[Array, Array]:
+def learn_depth(pictures: list[PosePicture]) -> Perceptron:
+    """A ridge regression. Outputs: the depth of each point of the mesh, in the units of `flat_features`."""
+    meshes = [picture.mesh.points for picture in pictures if picture.mesh]
+    if not meshes:
+        raise SigncamError("The face mesh fits none of the pictures.")
+    features, spreads = zip(*map(flat_features, meshes), strict=True)
+    inputs = np.c_[np.array(features), np.ones(len(meshes))]
+    depths = np.array([points[:, 2] - points[:, 2].mean() for points in meshes]) / np.array(spreads)[:, None]
+    ridge = DEPTH_RIDGE * len(meshes) * np.eye(inputs.shape[1])
+    return Perceptron((np.linalg.solve(inputs.T @ inputs + ridge, inputs.T @ depths),))
+
+
+def _pose_example(picture: PosePicture, cutout: Cutout, clutter: Clutter, random: Generator) -> tuple[Array, int]:
+    """The features, and -1 if the picture was mirrored."""
     pixels, side = POSE_SCENE_PIXELS, random.choice([-1, 1])
     face = picture.face if random.random() < 0.8 else None
     # Without a detection, the box may be the tracker's guess or a tight one that the user gave.
@@ -72,7 +89,7 @@ def _pose_example(picture: PosePicture, cutout: Cutout, clutter: Clutter, random
         points = (points if side > 0 else points[MIRRORED_POINTS]) @ matrix[:, :2].T
         face = Detection(Box(0, 0, face.box.width * zoom, face.box.height * zoom), points, face.score)
     middle = Box.around((pixels / 2, pixels / 2), pixels / 1.5, pixels / 1.5)
-    return pose_features(scene, middle, face), np.multiply(picture.pose, [side, 1])
+    return pose_features(scene, middle, face), side
 
 
 def _softmax(values: Array) -> Array:

@@ -11,19 +11,27 @@ import numpy as np
 from signcam.core.errors import SigncamError
 from signcam.core.values import Array, Box
 from signcam.trackers.detector import NEAR_FACES, Detection, Detector
+from signcam.trackers.head.angles import mesh_angles
 from signcam.trackers.head.faces import patch_around
 from signcam.trackers.head.geometry import apart, head_around, square
+from signcam.trackers.head.mesh import Mesh, MeshFitter, patch_of
 
 LABELLED_TO_DETECTED = 1.26  # the set's boxes are tighter than the detector's
+# The labels say where people looked. By the face mesh, heads made this share of the turn, and eyes the rest.
+HEAD_SHARE = np.array([5 / 6, 8 / 15])
+SOUND_ODDS, SOUND_PAN_DEGREES = 8, 45
 
 
 @dataclass(frozen=True, eq=False)
 class PosePicture:
+    """`pose` is the set's pan and tilt."""
+
     image: Array
     person: int
     pose: tuple[float, float]
     labelled: Box
     face: Detection | None
+    mesh: Mesh | None
 
     @property
     def head(self) -> Box:
@@ -32,7 +40,7 @@ class PosePicture:
 
 def read_pictures(folder: Path) -> list[PosePicture]:
     """From `pointing04.zip` and `pointing04_labels.csv`, whose columns are file, person, tilt, pan, x, y, w and h."""
-    detector = Detector(NEAR_FACES)
+    detector, fit = Detector(NEAR_FACES), MeshFitter()
     pictures = []
     try:
         with zipfile.ZipFile(folder / "pointing04.zip") as archive, (folder / "pointing04_labels.csv").open() as labels:
@@ -43,12 +51,27 @@ def read_pictures(folder: Path) -> list[PosePicture]:
                 box = Box(*(float(row[name]) for name in "xywh"))
                 faces = detector.find(image, patch_around(box, 3.4))
                 face = faces[0] if faces and apart(box, faces[0].box) < 0.7 else None
-                pictures.append(
-                    PosePicture(image, int(row["person"]), (float(row["pan"]), float(row["tilt"])), box, face)
-                )
+                mesh = fit(image, fit(image, patch_of(face)).patch) if face else None
+                pose = float(row["pan"]), float(row["tilt"])
+                sound = mesh if mesh and mesh.odds > SOUND_ODDS else None
+                pictures.append(PosePicture(image, int(row["person"]), pose, box, face, sound))
     except (OSError, KeyError, ValueError, zipfile.BadZipFile) as error:
         raise SigncamError(f"{folder} does not hold the Pointing'04 pictures and labels ({error}).") from None
     return pictures
+
+
+def true_poses(pictures: list[PosePicture]) -> Array:
+    """Each head's yaw and pitch: the mesh's where that is sound, or else the label's share and the person's bias."""
+    poses = np.array([picture.pose for picture in pictures]) * HEAD_SHARE
+    people = np.array([picture.person for picture in pictures])
+    sound = np.array([bool(picture.mesh) and abs(picture.pose[0]) <= SOUND_PAN_DEGREES for picture in pictures])
+    errors = (
+        np.array([mesh_angles(picture.mesh.points)[:2] if picture.mesh else (0.0, 0.0) for picture in pictures]) - poses
+    )
+    for person in set(people[sound]):
+        own = people == person
+        poses[own] += np.where(sound[own, None], errors[own], np.median(errors[own & sound], axis=0))
+    return poses
 
 
 def silhouette(image: Array) -> Array:

@@ -1,0 +1,51 @@
+"""Pulls the box toward a face that was read, after learning how a box that the user gave frames that face."""
+
+import math
+
+import numpy as np
+
+from signcam.core.values import Array, Box
+from signcam.trackers.head.faces import CLEAR_SCORE
+from signcam.trackers.head.geometry import apart, change_between, gain, moved
+from signcam.trackers.head.person import Person
+from signcam.trackers.head.reading import Reading
+
+READINGS = 3
+PLACE_S, SIZE_S = 0.2, 0.6
+AGREES = 0.35  # a face further than this from the box, in head sizes, means that the box has slipped
+SWOLLEN = 0.25
+FRESH_S, LATE_LEEWAY = 0.4, 0.12
+
+
+class FaceGuide:
+    """The longer a given box has been followed without a face, the more it may have drifted, and the less it can say
+    about the framing: a late face is believed over the box."""
+
+    def __init__(self, person: Person, time_s: float) -> None:
+        self._person, self._start_s, self._guess = person, time_s, person.framing
+        self._readings = READINGS if person.framed else 0
+
+    @property
+    def learning(self) -> bool:
+        return 0 < self._readings < READINGS
+
+    def correct(self, box: Box, reading: Reading, time_s: float, step_s: float) -> Box:
+        person = self._person
+        if self._readings < READINGS:
+            seen: Array = np.array(change_between(box, reading.head))
+            seen[0] = 0  # a face to one side of its box is mostly a turned head, which will turn back
+            leeway = (
+                math.inf
+                if self._readings == 0 and time_s - self._start_s < FRESH_S / 4
+                else LATE_LEEWAY + math.exp((self._start_s - time_s) / FRESH_S)
+            )
+            seen = seen.clip(self._guess - leeway, self._guess + leeway)
+            self._readings += 1
+            person.framing, person.framed = person.framing + (seen - person.framing) / self._readings, True
+            self._guess = person.framing if time_s - self._start_s < FRESH_S else self._guess
+        target = person.box_for(reading.head)
+        right, down, wider, taller = change_between(box, target)
+        trust = min((reading.score - CLEAR_SCORE) / 0.2, 1)
+        place = trust * (0.7 if apart(box, target) > AGREES else gain(step_s, PLACE_S))
+        size = trust * gain(step_s * (1 + ((wider + taller) / 2 / SWOLLEN) ** 2), SIZE_S)
+        return moved(box, (place * right, place * down, size * wider, size * taller))
