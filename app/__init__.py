@@ -9,14 +9,14 @@ if TYPE_CHECKING:
     from signcam.media.decoding import read_frames
     from signcam.stream.client import subscribe
     from signcam.stream.offline.analyze.videos import analyze_videos
-    from signcam.stream.offline.jobs.workers import Workers
+    from signcam.stream.offline.jobs import Workers
 
 __all__ = ["Analyzer", "SigncamError", "Workers", "analyze_videos", "read_frames", "subscribe"]
 
 _HOMES = {
     "Analyzer": "analysis.analyzer",
     "SigncamError": "core.errors",
-    "Workers": "stream.offline.jobs.workers",
+    "Workers": "stream.offline.jobs",
     "analyze_videos": "stream.offline.analyze.videos",
     "read_frames": "media.decoding",
     "subscribe": "stream.client",

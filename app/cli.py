@@ -1,10 +1,14 @@
 """The `signcam` command. Each subcommand imports its machinery when it runs, which keeps `--help` quick."""
 
 import os
+import signal
 import sys
 from importlib import import_module
 
 import click
+
+from signcam.core.errors import SigncamError
+from signcam.core.secrets import without_secrets
 
 COMMANDS = ("live", "cameras", "analyze", "sessions", "import", "export", "train", "evaluate")
 
@@ -33,13 +37,13 @@ class Commands(click.Group):
             raise
         except OSError as error:
             place = f": {error.filename}" if error.filename else ""
-            raise click.ClickException(f"{error.strerror or error}{place}") from None
-        except Exception as error:
-            from signcam.core.errors import SigncamError
-
-            if isinstance(error, SigncamError):
-                raise click.ClickException(str(error)) from None
-            raise
+            raise click.ClickException(without_secrets(f"{error.strerror or error}{place}")) from None
+        except SigncamError as error:
+            raise click.ClickException(str(error)) from None
+        except click.UsageError as error:
+            if "://" not in error.message:  # it quotes what was typed
+                raise
+            raise click.UsageError(without_secrets(error.format_message()), error.ctx) from None
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -51,4 +55,5 @@ def cli() -> None:
 def main() -> None:
     # The arrays are small: a pool of BLAS threads would spin on the cores that capture and encoding need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # unwinds, so that unfinished files are removed
     cli(sys.argv[1:], prog_name="signcam")

@@ -18,8 +18,7 @@ from platformdirs import user_config_path
 from signcam import web
 from signcam.core.errors import SigncamError
 from signcam.logs import start_logging
-from signcam.segmenters.model import Model
-from signcam.sessions.models import current_model
+from signcam.sessions.models import Models
 from signcam.sessions.store import SessionStore
 from signcam.stream.live.pipeline import Pipeline
 from signcam.stream.server.auth import Auth, stored_secret
@@ -53,15 +52,17 @@ async def _serve(options: SimpleNamespace) -> None:
     menu, auth, settings = SourceMenu(sources, camera), _auth(options), _settings(options)
     publish = options.publish and Address.parse(options.publish, os.getenv("SIGNCAM_PUBLISH_PASSWORD"), RTSP_SCHEMES)
     store = SessionStore(options.sessions_dir)
-    model = Model.load(options.model_file or current_model(store))
+    models = Models(store, options.model_file)
+    model = models.load()
     fetch_models()
-    store.mend()
+    for note in store.recover():
+        log.warning(note)
     stop, interrupted = _stop_signal()
     if isinstance(sources[0], CameraSource):
         sources[0].ask_permission(interrupted)  # on the main thread, and before a browser can cover the question
     async with (
         Pipeline(sources[0], store, model, options.hand, publish) as pipeline,
-        serving(pipeline, menu, store, auth, settings) as address,
+        serving(pipeline, menu, models, auth, settings) as address,
     ):
         await pipeline.check_source(stop)
         gc.freeze()  # start-up's objects last, and walking them would stall a frame at each full collection

@@ -16,7 +16,7 @@ import cv2
 import mediapipe_peer
 import numpy as np
 
-from signcam.analysis.analyzer import Observer
+from signcam.analysis.observer import Observer
 from signcam.media.decoding import Frame, read_frames
 from signcam.segmenters.contour import ContourSettings, ContourTracker
 from signcam.trackers.hands.landmarks import palm_length

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from spelling_corpus import TRAINING_SETS, load, parser, show
 
-from signcam.analysis.analyzer import Observer
+from signcam.analysis.observer import Observer
 from signcam.media.decoding import read_frames
 from signcam.segmenters.contour import ContourTracker
 from signcam.segmenters.model import Model

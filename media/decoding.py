@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 from typing import IO, Any
 
@@ -14,9 +15,14 @@ from av.sidedata.sidedata import SideDataContainer
 from av.video.reformatter import Colorspace, VideoReformatter
 
 from signcam.core.errors import SigncamError
+from signcam.core.secrets import without_secrets
 from signcam.core.values import Array
 
 MAX_SIDE = 8192
+VIDEO_SUFFIXES = (
+    *(".3gp", ".asf", ".avi", ".dv", ".flv", ".m2ts", ".m4v", ".mkv", ".mov", ".mp4"),
+    *(".mpeg", ".mpg", ".mts", ".mxf", ".ogv", ".ts", ".vob", ".webm", ".wmv"),
+)
 # FFmpeg would draw text as video, and follow a playlist to other files.
 NOT_VIDEO = {"tty", "bin", "xbin", "adf", "idf", "concat", "hls", "dash", "imf"}
 SHORTFALL_S = 0.5  # how much sooner than its header says a whole file may end
@@ -39,7 +45,7 @@ class DamagedVideo(SigncamError):
 @contextmanager
 def open_video(file: Path | IO[bytes], name: str | None = None) -> Iterator[InputContainer]:
     """A container with a video stream, or one sentence on why there is none."""
-    name = name or str(file)
+    name = name or without_secrets(str(file))
     if isinstance(file, Path):
         check_file(file, name)
     try:
@@ -86,31 +92,43 @@ def check_size(width: int, height: int, name: str = "The video") -> None:
 
 
 def read_frames(
-    file: str | Path | IO[bytes], name: str | None = None, on_progress: Callable[[float], None] | None = None
+    file: str | Path | IO[bytes],
+    name: str | None = None,
+    on_progress: Callable[[float], None] | None = None,
+    from_s: float = 0.0,
 ) -> Generator[Frame, None, None]:
-    """Every frame that decodes, timed in seconds from the first; then DamagedVideo, if the file is not whole.
+    """Every frame that decodes, at the time that a player shows; then DamagedVideo, if the file is not whole.
 
-    `on_progress` gets the share of the video that has been read, if its length is known.
+    `on_progress` gets the share of the video that has been read, if its length is known. Frames before `from_s` are
+    left out.
     """
     file = Path(file) if isinstance(file, str) else file
-    name = name or str(file)
+    name = name or without_secrets(str(file))
     faults: list[str] = []
     time = None
     with open_video(file, name) as container:
         length = (container.duration or 0) / av.time_base
-        for frame in decode(container, faults):
+        for frame in decode(container, faults, from_s):
             time = frame.time
             if on_progress and length > 0:
                 on_progress(min(time / length, 1.0))
             yield frame
-    if time is None:
+    if time is None and not from_s:
         raise SigncamError(f"{name} has no frame that can be decoded.")
     if faults:
         raise DamagedVideo(f"{name} is damaged: {faults[0]}.")
 
 
-def decode(container: InputContainer, faults: list[str] | None = None) -> Iterator[Frame]:
-    """Times start at 0 and always rise: where timestamps are missing or go back, the stated rate fills in.
+def frames_between(file: Path, start_s: float, end_s: float) -> Generator[Frame, None, None]:
+    """A stretch of a video that can be searched, such as a session's."""
+    with open_video(file) as container:
+        container.seek(round(start_s * av.time_base) + (container.start_time or 0))
+        yield from takewhile(lambda frame: frame.time < end_s, decode(container, from_s=start_s))
+
+
+def decode(container: InputContainer, faults: list[str] | None = None, from_s: float = 0.0) -> Iterator[Frame]:
+    """Times count from the start of the file, which may be that of its sound, and always rise: where timestamps are
+    missing or go back, the stated rate fills in.
 
     Damage is passed over, and the first of it is described in `faults`.
     """
@@ -118,28 +136,27 @@ def decode(container: InputContainer, faults: list[str] | None = None) -> Iterat
     assert stream is not None
     stream.codec_context.thread_count = 1  # callers spread whole videos over the cores
     step = 1 / float(stream.guessed_rate or 25)
-    tick, reformatter = stream.time_base or 0, VideoReformatter()
-    origin: float | None = None
+    unit, reformatter = stream.time_base or 0, VideoReformatter()
+    # AVI has no presentation times, and FFmpeg's guesses at them come out of order.
+    avi = container.format.name == "avi"
+    origin = None if avi or container.start_time is None else container.start_time / av.time_base
     last: float | None = None
 
     def note(fault: str) -> None:
-        nonlocal origin
         if faults is not None and not faults:
             faults.append(fault.format(f"{last or 0:.1f} s"))
-        if last is None and stream.start_time is not None:
-            origin = float(stream.start_time * tick)  # losing the first frames must not shift the rest
 
     for frame in _salvaged(container, stream, note):
         time = 0.0 if last is None else last + step
-        # AVI has no presentation times, and FFmpeg's guesses at them come out of order.
-        stamp = frame.dts if container.format.name == "avi" else frame.pts
+        stamp = frame.dts if avi else frame.pts
         if stamp is not None:
-            stated = float(stamp * tick)
+            stated = float(stamp * unit)
             if origin is None or stated - origin < (0 if last is None else last - 1):
                 origin = stated - time
-            time = stated - origin
+            time = round(stated - origin, 6)
         last = time if last is None else max(time, last + 0.001)
-        yield Frame(upright(frame, reformatter, float(stream.sample_aspect_ratio or 1)), last)
+        if last >= from_s:
+            yield Frame(upright(frame, reformatter, float(stream.sample_aspect_ratio or 1)), last)
 
 
 def upright(frame: av.VideoFrame, reformatter: VideoReformatter, pixel_aspect: float = 1) -> Array:

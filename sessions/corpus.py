@@ -1,20 +1,20 @@
 """A labelled corpus: a folder of videos with an `index.csv` that has one row a span."""
 
-import csv
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from signcam.core.errors import SigncamError
 from signcam.segmenters.clips import Stretch
+from signcam.sessions.formats.text import find_table, read_text, under_header
 
 COLUMNS = ("file", "signer", "label", "start_s", "end_s")
+WORD_COLUMNS = ("file", "start_s", "end_s", "word")
 # Whether each label means fingerspelling; None leaves the time out of training and scoring.
 LABELS = {"fingerspelling": True, "sign": False, "rest": False, "uncertain": None}
 UNLABELLED = "unlabelled"
 OVERLAP_S = 0.1  # edges that were marked by eye may cross by this much
-MAX_BYTES = 100_000_000
 
 
 @dataclass
@@ -39,7 +39,7 @@ def read_corpus(path: Path) -> list[Entry]:
     if not index.is_file():
         raise SigncamError(f"{path} has no index.csv; it needs one with the columns {', '.join(COLUMNS)}.")
     entries: dict[str, Entry] = {}
-    for place, row in _rows(index):
+    for place, row in _rows(index, COLUMNS):
         name, signer, label = row["file"].replace("\\", "/"), row["signer"], row["label"].lower()
         if not name or not signer:
             raise SigncamError(f"{place} needs both a file and a signer.")
@@ -58,11 +58,13 @@ def read_corpus(path: Path) -> list[Entry]:
             start, end = _seconds(row["start_s"], place), _seconds(row["end_s"], place)
             if end <= start:
                 raise SigncamError(f"{place} ends at {end} s, which is not after its start at {start} s.")
-            entry.stretches.append(Stretch(start, end, LABELS[label]))
+            entry.stretches.append(Stretch(start, end, LABELS[label], row.get("word", "") if LABELS[label] else ""))
     if not entries:
         raise SigncamError(f"{index} lists no videos; add a row for each labelled span.")
     for entry in entries.values():
         _check_overlaps(entry, index)
+    if (words := index.with_name("words.csv")).is_file() and words != index:
+        _add_words(entries, words)
     return list(entries.values())
 
 
@@ -77,35 +79,26 @@ def _check_overlaps(entry: Entry, index: Path) -> None:
             reach[stretch.present] = max(reach[stretch.present], stretch.end)
 
 
-def _rows(index: Path) -> Iterator[tuple[str, dict[str, str]]]:
-    """Each filled row under the header, with its place for messages. The header says which separator is in use."""
-    if index.stat().st_size > MAX_BYTES:
-        raise SigncamError(f"{index} is larger than {MAX_BYTES // 10**6} MB; split the corpus.")
-    try:
-        lines = index.read_text(encoding="utf-8-sig").splitlines(keepends=True)
-        top, separator, header = _header(lines, index)
-        reader = csv.reader(lines[top + 1 :], delimiter=separator, skipinitialspace=True, strict=True)
-        for cells in reader:
-            place = f"Line {top + 1 + reader.line_num} of {index}"
-            if any(cell.strip() for cell in cells[len(header) :]):
-                raise SigncamError(f"{place} has more cells than the header.")
-            if any(cell.strip() for cell in cells) and _names(cells) != header:
-                yield place, dict.fromkeys(header, "") | dict(zip(header, map(str.strip, cells), strict=False))
-    except UnicodeDecodeError:
-        raise SigncamError(f"{index} is not UTF-8 text; save it as CSV UTF-8.") from None
-    except csv.Error as error:
-        raise SigncamError(f"{index} is not a well-formed table: {error}.") from None
+def _rows(index: Path, columns: Sequence[str]) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each filled row under the header, with its place for messages."""
+    table = find_table(read_text(index), index, lambda cells: set(columns) <= set(_names(cells)))
+    if table is None:
+        raise SigncamError(f"{index} needs a header with the columns {', '.join(columns)}.")
+    header = _names(table[0][1])
+    if twice := [name for name in columns if header.count(name) > 1]:
+        raise SigncamError(f"{index} has two columns named {twice[0]}; remove one.")
+    for line, cells in under_header(table, index):
+        yield f"Line {line} of {index}", dict(zip(header, map(str.strip, cells), strict=False))
 
 
-def _header(lines: list[str], index: Path) -> tuple[int, str, list[str]]:
-    for number, line in enumerate(lines[:50]):
-        for separator in ",;\t|":
-            names = _names(next(csv.reader([line], delimiter=separator, skipinitialspace=True), []))
-            if twice := [name for name in COLUMNS if names.count(name) > 1]:
-                raise SigncamError(f"{index} has two columns named {twice[0]}; remove one.")
-            if set(COLUMNS) <= set(names):
-                return number, separator, names
-    raise SigncamError(f"{index} needs a header with the columns {', '.join(COLUMNS)}.")
+def _add_words(entries: dict[str, Entry], path: Path) -> None:
+    """Each word goes to the spelled span that its middle lies in."""
+    for place, row in _rows(path, WORD_COLUMNS):
+        middle = (_seconds(row["start_s"], place) + _seconds(row["end_s"], place)) / 2
+        entry = entries.get(row["file"].replace("\\", "/"))
+        for number, stretch in enumerate(entry.stretches if entry else ()):
+            if entry and stretch.present and stretch.start <= middle < stretch.end:
+                entry.stretches[number] = replace(stretch, text=row["word"])
 
 
 def _names(cells: list[str]) -> list[str]:

@@ -1,33 +1,36 @@
-"""What a person confirmed. The model's suggestions are never stored here, and time without a label is unreviewed."""
+"""What a user confirmed. The model's suggestions are never stored here, and time without a label is unreviewed."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
-import numpy as np
+import msgspec
+from msgspec import Meta, Struct
 
 from signcam.core.errors import SigncamError
 from signcam.core.files import damaged, read_json, write_json
+from signcam.core.text import NOT_XML, clean_name
 from signcam.core.values import Box
+from signcam.segmenters.values import FINGERSPELLING
 
 MAX_SECONDS = 1000 * 3600  # within ELAN's 32-bit milliseconds
 MAX_TEXT = 10_000
 MAX_LABELS = 200_000
 REMEMBERED_EDITS = 200
-NOT_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")  # XML cannot hold these
+
+PersonNumber = Annotated[int, Meta(ge=0, le=1_000_000)]
 
 
-@dataclass(frozen=True, order=True)
-class Label:
-    """From `start` up to `end`, in seconds, is fingerspelling or is not. Only imported labels ever overlap."""
+class Label(Struct, frozen=True, order=True, gc=False):
+    """From `start` up to `end`, in seconds, a person's tier occurs or does not. Only imported labels ever overlap."""
 
     start: float
     end: float
-    spelling: bool = True
+    present: bool = True
     text: str = ""
+    tier: str = FINGERSPELLING
+    person: PersonNumber = 1
 
     def __post_init__(self) -> None:
         if not 0 <= self.start <= self.end <= MAX_SECONDS:
@@ -36,118 +39,144 @@ class Label:
             )
         if len(self.text) > MAX_TEXT:
             raise SigncamError(f"The text at {self.start} s is past the limit of {MAX_TEXT:,} characters.")
-        if NOT_TEXT.search(self.text):
+        if not self.text.isprintable() and NOT_XML.search(self.text):
             raise SigncamError(f"The text at {self.start} s holds a control character.")
 
 
-@dataclass(frozen=True, order=True)
-class HeadKeyframe:
-    """Where the head really is in the frame at `time`."""
+class HeadKeyframe(Struct, frozen=True, order=True):
+    """Where a person's head really is in the frame at `time`."""
 
     time: float
     box: Box
+    person: PersonNumber = 1
 
     def __post_init__(self) -> None:
         if not (0 <= self.time <= MAX_SECONDS and all(abs(n) < 1e6 for n in self.box) and min(self.box[2:]) > 0):
             raise SigncamError("A head keyframe needs a time in the video and a box with a width and a height.")
 
 
-Mark = Label | HeadKeyframe
+class TierEntry(Struct, frozen=True):
+    """A tier of the user's own. A `locked` one is tied to others in their ELAN file, so its spans stay as they are."""
+
+    tier: str
+    locked: bool = False
 
 
-class Conflict(SigncamError):
-    """An edit was made without knowledge of another at the same place."""
+class PersonEntry(Struct, frozen=True, order=True):
+    """What the user has said of a person."""
+
+    person: PersonNumber
+    name: str = ""
+    hand: Literal["auto", "left", "right"] = "auto"
+    ignored: bool = False
+
+    def __post_init__(self) -> None:
+        if clean_name(self.name) != self.name:
+            raise SigncamError("A person's name must be one line of text, with no space at either end.")
 
 
-@dataclass(frozen=True)
-class Edit:
-    """One step in the labeller. `seen` holds what its author knew to overlap the additions, and left in place."""
-
-    id: str
-    remove: tuple[Mark, ...] = ()
-    add: tuple[Mark, ...] = ()
-    seen: tuple[Mark, ...] = ()
-    force: bool = False
-
-    @classmethod
-    def from_record(cls, record: Any) -> "Edit":
-        try:
-            remove, add, seen = (tuple(map(_mark, record.get(key, ()))) for key in ("remove", "add", "seen"))
-            return cls(str(record["id"])[:64], remove, add, seen, record.get("force") is True)
-        except (AttributeError, KeyError, TypeError, OverflowError):
-            raise SigncamError("An edit needs an id, and lists of spans or head boxes to remove and add.") from None
+Mark = Label | HeadKeyframe | TierEntry | PersonEntry
+_LISTS: dict[str, type[Any]] = {
+    "spans": Label,
+    "annotations": Label,
+    "heads": HeadKeyframe,
+    "tiers": TierEntry,
+    "people": PersonEntry,
+}
 
 
 @dataclass(frozen=True)
 class Labels:
-    """`applied` names the latest edits, so that one sent twice is applied once."""
+    """`applied` names the latest edits, so that one sent twice is applied once.
+
+    `unknown` has the keys of a mark that signcam does not know, and under None those of the file. They are kept.
+    """
 
     spans: tuple[Label, ...] = ()
     heads: tuple[HeadKeyframe, ...] = ()
+    tiers: tuple[TierEntry, ...] = ()
+    people: tuple[PersonEntry, ...] = ()
     revision: int = 0
     applied: tuple[str, ...] = ()
+    unknown: Mapping[Mark | None, dict[str, Any]] = field(default_factory=dict, compare=False)
+
+    @classmethod
+    def of(cls, marks: Iterable[Mark], **rest: Any) -> "Labels":
+        kinds: dict[type, list[Any]] = {kind: [] for kind in _LISTS.values()}
+        for mark in marks:
+            kinds[type(mark)].append(mark)
+        spans, heads, tiers, people = kinds.values()
+        if len(spans) + len(heads) > MAX_LABELS:
+            raise SigncamError(f"A session holds at most {MAX_LABELS:,} labels.")
+        return cls(tuple(sorted(spans)), tuple(sorted(heads)), tuple(tiers), tuple(sorted(people)), **rest)
 
     @classmethod
     def load(cls, path: Path) -> "Labels":
+        """Format 1 is format 2 with one person and one tier."""
         if not path.exists():
             return cls()
         content = read_json(path)
+        marks: list[Mark] = []
+        unknown: dict[Mark | None, dict[str, Any]] = {None: content}
         try:
-            marks = map(_mark, [*content["spans"], *content.get("heads", ())])
-            return cls.of(marks, int(content.get("revision", 0)), content.get("applied", ()))
-        except (KeyError, TypeError, ValueError, OverflowError):
+            content["spans"] = list(map(with_present, content["spans"]))
+            for key, kind in _LISTS.items():
+                records, known = content.pop(key, []), set(kind.__struct_fields__)
+                for record, mark in zip(records, msgspec.convert(records, list[kind]), strict=True):  # type: ignore[valid-type]
+                    marks.append(mark)
+                    if not known.issuperset(record):
+                        unknown[mark] = {name: value for name, value in record.items() if name not in known}
+            revision, applied = int(content.pop("revision", 0)), tuple(content.pop("applied", ()))
+        except (KeyError, TypeError, ValueError, AttributeError):
             raise damaged(path) from None
+        return cls.of(marks, revision=revision, applied=applied, unknown=unknown)
 
-    @classmethod
-    def of(cls, marks: Iterable[Mark], revision: int = 0, applied: Sequence[str] = ()) -> "Labels":
-        marks = list(marks)
-        if len(marks) > MAX_LABELS:
-            raise SigncamError(f"A session holds at most {MAX_LABELS:,} labels.")
-        spans = sorted((mark for mark in marks if isinstance(mark, Label)), key=lambda span: (span.start, span.end))
-        heads = sorted(mark for mark in marks if isinstance(mark, HeadKeyframe))
-        return cls(tuple(spans), tuple(heads), revision, tuple(applied[-REMEMBERED_EDITS:]))
+    @property
+    def marks(self) -> tuple[Mark, ...]:
+        return *self.spans, *self.heads, *self.tiers, *self.people
+
+    @property
+    def ignored(self) -> set[int]:
+        return {entry.person for entry in self.people if entry.ignored}
+
+    def lane(self, tier: str, person: int) -> list[Label]:
+        return [span for span in self.spans if span.tier == tier and span.person == person]
 
     def save(self, path: Path) -> None:
         write_json(path, self.to_record())
 
     def to_record(self) -> dict[str, Any]:
-        spans, heads = [vars(span) for span in self.spans], [vars(head) for head in self.heads]
-        return {"revision": self.revision, "spans": spans, "heads": heads, "applied": self.applied}
+        """Fingerspelling is listed apart from the other tiers, with `spelling` for `present`."""
+        spans = [msgspec.to_builtins(each) for each in self._records(s for s in self.spans if s.tier == FINGERSPELLING)]
+        for span in spans:
+            span["spelling"] = span.pop("present")
+            del span["tier"]
+        return {
+            **self.unknown.get(None, {}),
+            "revision": self.revision,
+            "spans": spans,
+            "annotations": self._records(span for span in self.spans if span.tier != FINGERSPELLING),
+            **{key: self._records(getattr(self, key)) for key in ("heads", "tiers", "people")},
+            "applied": self.applied[-REMEMBERED_EDITS:],
+        }
 
-    def edited(self, edit: Edit) -> "Labels":
-        """Edits at different places merge. At the same place the later one is refused, unless it is forced."""
-        if edit.id in self.applied:
-            return self
-        present, removed = Counter[Mark]([*self.spans, *self.heads]), Counter(edit.remove)
-        kept, seen = present - removed, set(edit.seen)
-        unseen = Counter(mark for mark in _overlapping(list(kept.elements()), edit.add) if mark not in seen)
-        if (unseen or removed - present) and not edit.force:
-            raise Conflict("This stretch was changed in another tab.")
-        return Labels.of([*(kept - unseen).elements(), *edit.add], self.revision + 1, [*self.applied, edit.id])
+    def _records(self, marks: Iterable[Mark]) -> Sequence[Any]:
+        if self.unknown.keys() <= {None}:
+            return list(marks)
+        return [msgspec.to_builtins(mark) | self.unknown[mark] if mark in self.unknown else mark for mark in marks]
 
 
-def gaps(spans: Iterable[Label], duration: float) -> list[tuple[float, float]]:
-    """The stretches of the video that no span covers."""
-    found, reached = [], 0.0
-    for start, end in [*sorted((span.start, span.end) for span in spans), (duration, duration)]:
-        if reached < min(start, duration):
-            found.append((reached, min(start, duration)))
+def with_present(record: dict[str, Any]) -> dict[str, Any]:
+    """A span's record, which may have `spelling` for `present`."""
+    record["present"] = record.pop("spelling") if "spelling" in record else record["present"]
+    return record
+
+
+def gaps(spans: Iterable[Any], end_s: float, start_s: float = 0.0) -> list[tuple[float, float]]:
+    """The stretches of this time that no span covers."""
+    found, reached = [], start_s
+    for start, end in [*sorted((span.start, span.end) for span in spans), (end_s, end_s)]:
+        if reached < min(start, end_s):
+            found.append((reached, min(start, end_s)))
         reached = max(reached, end)
     return found
-
-
-def _overlapping(marks: Sequence[Mark], others: Sequence[Mark]) -> list[Mark]:
-    times = {other.time for other in others if isinstance(other, HeadKeyframe)}
-    edges = np.array(sorted((other.start, other.end) for other in others if isinstance(other, Label))).reshape(-1, 2)
-    spans = [mark for mark in marks if isinstance(mark, Label)]
-    reach = np.maximum.accumulate([-1.0, *edges[:, 1]])[np.searchsorted(edges[:, 0], [span.end for span in spans])]
-    heads = [mark for mark in marks if isinstance(mark, HeadKeyframe) and mark.time in times]
-    return [*(span for span, end in zip(spans, reach.tolist(), strict=True) if end > span.start), *heads]
-
-
-def _mark(record: Any) -> Mark:
-    if "box" in record:
-        return HeadKeyframe(record["time"] + 0.0, Box(*(value + 0.0 for value in record["box"])))
-    if not isinstance(record["spelling"], bool):
-        raise TypeError
-    return Label(record["start"] + 0.0, record["end"] + 0.0, record["spelling"], record.get("text", ""))

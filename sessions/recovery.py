@@ -1,71 +1,105 @@
-"""Turns what a killed recorder left behind into an ordinary session."""
+"""Turns what a killed recorder, a power cut or a full disk left behind into an ordinary session."""
 
-import json
+import errno
 import shutil
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from itertools import pairwise
 from pathlib import Path
 
-import av
+import msgspec
 
 from signcam.core.errors import SigncamError
-from signcam.core.files import replacing
-from signcam.media.decoding import open_video
+from signcam.core.files import PART_PREFIX, replacing
+from signcam.core.text import counted
+from signcam.media.clock import PTS_PER_SECOND, to_pts
+from signcam.media.fragments import PacketWriter, surviving_samples
+from signcam.media.packets import frame_edges
 from signcam.sessions.session import Session
-from signcam.sessions.timeline import frame_edges
+from signcam.sessions.timeline import read_stamp
 
-EMPTY_BYTES = 256 << 10
-TAIL_BYTES = 4 << 20  # results run at most a second past the video
+TAIL_S = 2.0  # a kill or a power cut costs no more than this
+HEADER_BYTES = 4096
 
 
-def mend(session: Session) -> bool:
-    """False if no frame had reached the disk; the folder is then removed. The caller holds the recording lock."""
-    for part in session.folder.glob(".part-*.mp4"):
+def recover(session: Session) -> bool:
+    """False if nothing had been recorded; the session is then removed. The caller holds the recording lock.
+
+    Where more than a tail is lost, the files as they were found stay beside the new ones.
+    """
+    for part in session.folder.glob(f"{PART_PREFIX}*"):
         part.unlink()
-    if not _has_pictures(session.video_path) and not session.labels().revision:
-        shutil.rmtree(session.folder, ignore_errors=True)
-        return False
-    if shutil.disk_usage(session.folder).free < session.video_path.stat().st_size:
-        raise SigncamError(f"There is not enough free disk space to mend session {session.id}.")
-    with replacing(session.video_path) as part:
-        _remux(session.video_path, part)
-    _trim_results(session.results_path, len(frame_edges(session.video_path)) - 1)
-    session.finish()
+    video, results = (_as_found(path) for path in (session.video_path, session.results_path))
+    frames = [(sample.pts, sample.duration, sample.end) for sample in surviving_samples(video)]
+    if not frames:
+        return _without_fragments(session)
+    if shutil.disk_usage(session.folder).free < video.stat().st_size + results.stat().st_size:
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    numbers, first = {pts: number for number, (pts, _, _) in enumerate(frames)}, frames[0][0]
+    with replacing(session.results_path) as part, part.open("wb") as kept:
+        lost_results = 0
+        unmatched = []
+        for line, pts in _timed_lines(results):
+            if pts in numbers:
+                record = msgspec.json.decode(line)
+                record |= {"frame": numbers[pts], "time": round((pts - first) / PTS_PER_SECOND, 6)}
+                kept.write(msgspec.json.encode(record) + b"\n")
+            elif pts is None:
+                lost_results += line.endswith(b"\n")
+            else:
+                unmatched.append(pts)
+        kept.close()
+        damage = _damage(frames, video.stat().st_size, unmatched, lost_results)
+        with replacing(session.video_path) as new, closing(PacketWriter(new, session.size)) as writer:
+            for sample in surviving_samples(video):
+                writer.write(sample._replace(pts=sample.pts - first))
+            if damage:
+                video.replace(_original(session.video_path))
+                results.replace(_original(session.results_path))
+    session.finish(damage=damage)
     return True
 
 
-def _has_pictures(video: Path) -> bool:
-    """A large file counts even if it cannot be read: it is reported, never removed."""
-    if video.stat().st_size > EMPTY_BYTES:
+def _original(path: Path) -> Path:
+    return path.with_stem(f"{path.stem}.damaged")
+
+
+def _as_found(path: Path) -> Path:
+    """A recovery that was itself cut short may have set the file aside already."""
+    return _original(path) if _original(path).exists() else path
+
+
+def _without_fragments(session: Session) -> bool:
+    with suppress(SigncamError):
+        frame_edges(session.video_path)
+        session.finish()  # an earlier recovery had got this far
         return True
-    try:
-        with open_video(video) as source:
-            return any(packet.size and not packet.is_corrupt for packet in source.demux())
-    except (SigncamError, av.FFmpegError):
-        return False
+    own = session.video_path, session.results_path, session.labels_path, session.details_path
+    added = [path for path in session.folder.glob("[!.]*") if path not in own]
+    if session.video_path.stat().st_size > HEADER_BYTES or session.results_path.stat().st_size or added:
+        raise SigncamError(f"No picture of session {session.id} survives; its files are kept in {session.folder}.")
+    shutil.rmtree(session.folder, ignore_errors=True)
+    return False
 
 
-def _remux(video: Path, target: Path) -> None:
-    with open_video(video) as source, av.open(str(target), "w", format="mp4") as output:
-        stream = output.add_stream_from_template(source.streams.video[0], opaque=True)
-        try:
-            for packet in source.demux(source.streams.video[0]):
-                if packet.dts is not None and not packet.is_corrupt:
-                    packet.stream = stream
-                    output.mux(packet)
-        except (av.InvalidDataError, av.EOFError):  # the cut
-            pass
-
-
-def _trim_results(results: Path, frames: int) -> None:
-    """Drop a half-written line, and results whose frames were lost."""
-    with results.open("rb+") as file:
-        end = file.seek(max(0, results.stat().st_size - TAIL_BYTES))
-        if end:
-            end += len(file.readline())
-        for line in file:
+def _timed_lines(results: Path) -> Iterator[tuple[bytes, int | None]]:
+    with results.open("rb") as lines:
+        for line in lines:
             try:
-                if not line.endswith(b"\n") or json.loads(line)["frame"] >= frames:
-                    break
+                yield line, to_pts(read_stamp(line).time)
             except ValueError:
-                break
-            end += len(line)
-        file.truncate(end)
+                yield line, None
+
+
+def _damage(frames: list[tuple[int, int, int]], size: int, unmatched: list[int], lost_results: int) -> str:
+    """A sentence on what is lost besides a tail, or nothing. A frame is its time, length and last byte."""
+    last_pts, _, last_byte = frames[-1]
+    gaps = frames[0][0] + sum(max(after[0] - pts - duration, 0) for (pts, duration, _), after in pairwise(frames))
+    tail_s = max((size - last_byte) / last_byte * last_pts, max(unmatched, default=0) - last_pts) / PTS_PER_SECOND
+    lost_s = gaps / PTS_PER_SECOND + (tail_s if tail_s > TAIL_S else 0)
+    losses = [f"about {lost_s:.2g} s of video" if lost_s < 10 else f"about {lost_s:.0f} s of video"] * (lost_s > 0.001)
+    losses += [f"{counted(lost_results, 'block')} of results"] * (lost_results > 0)
+    if not losses:
+        return ""
+    return f"The recording was damaged, and lost {' and '.join(losses)}; its folder keeps the files as they were found."

@@ -1,42 +1,33 @@
-"""One session's folder: the clean video, each frame's results and a person's labels, all on the video's clock."""
+"""One session's folder: the clean video, each frame's results and a user's labels, all on the video's clock."""
 
-import json
-import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass, fields, replace
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import cv2
+from msgspec.structs import replace
 
-from signcam.analysis.results import Record
+from signcam.analysis.results import Result, read_results
 from signcam.core.errors import SigncamError
-from signcam.core.files import damaged, lock, make_file, read_json, replacing, write_json
+from signcam.core.files import lock, make_file, replacing
+from signcam.core.text import clean_name, file_stem
 from signcam.media.decoding import read_frames
-from signcam.sessions.labels import NOT_TEXT, Edit, Labels, gaps
+from signcam.media.encoding import Size
+from signcam.segmenters.values import FINGERSPELLING
+from signcam.sessions.details import Details
+from signcam.sessions.edits import Edit, edited
+from signcam.sessions.formats.words import read_words
+from signcam.sessions.labels import Labels, PersonEntry, gaps
 from signcam.sessions.timeline import Timeline
 
-MAX_NAME = 200
 RECORDING_SECONDS = 3  # an unfinished video that grew this recently is listed as being recorded
 THUMBNAIL_WIDTH = 480
 
-
-@dataclass(frozen=True)
-class Details:
-    """What `session.json` holds. Until a session is `complete`, it is being recorded or waits to be mended."""
-
-    title: str
-    width: int
-    height: int
-    signer: str = ""
-    source: str = ""
-    created: str = ""
-    duration: float = 0.0
-    frames: int = 0
-    complete: bool = False
+_last_labels: tuple[object, Labels] = None, Labels()
 
 
 class Session:
@@ -47,31 +38,38 @@ class Session:
         self.results_path = folder / "frames.jsonl"
         self.labels_path = folder / "labels.json"
         self.details_path = folder / "session.json"
+        self.elan_path = folder / "imported.eaf"
+        self.words_path = folder / "words.txt"
         self.recording_lock_path = folder / ".recording.lock"
 
-    def begin(self, width: int, height: int, title: str, signer: str, source: str) -> None:
+    def begin(self, size: Size, title: str = "", signer: str = "", **details: Any) -> None:
         now = datetime.now().astimezone()
         title, signer = clean_name(title) or f"Recording {now:%Y-%m-%d %H:%M}", clean_name(signer)
         make_file(self.video_path)
         make_file(self.results_path)
         Labels().save(self.labels_path)
-        details = Details(title, width, height, signer, source, now.isoformat(timespec="seconds"))
-        write_json(self.details_path, asdict(details))
+        Details(title, *size, signer, created=now.isoformat(timespec="seconds"), **details).save(self.details_path)
 
-    def finish(self) -> None:
-        edges = self.timeline().edges
-        self._update(duration=round(float(edges[-1]), 3), frames=len(edges) - 1, complete=True)
+    def finish(self, **details: Any) -> None:
+        self._update(**self.measured() | details, complete=True)
+
+    def measured(self) -> dict[str, Any]:
+        """The details that the video and the results give."""
+        timeline = self.timeline()
+        duration = round(float(timeline.edges[-1]), 3)
+        return {"duration": duration, "frames": len(timeline.times), "person": timeline.person}
 
     def details(self) -> Details:
-        content = read_json(self.details_path)
-        try:
-            return Details(**{f.name: f.type(content[f.name]) for f in fields(Details) if f.name in content})  # type: ignore[operator]
-        except (TypeError, ValueError):
-            raise damaged(self.details_path) from None
+        return Details.load(self.details_path)
+
+    @property
+    def size(self) -> Size:
+        details = self.details()
+        return details.width, details.height
 
     def file_name(self, suffix: str) -> str:
-        """What a download is called: the title, less what a file system forbids."""
-        return (re.sub(r'[\\/:*?"<>|]', "-", self.details().title).strip(". ") or self.id) + suffix
+        """What a download is called."""
+        return (file_stem(self.details().title) or self.id) + suffix
 
     def rename(self, title: str | None = None, signer: str | None = None) -> None:
         names = {key: clean_name(name) for key, name in (("title", title), ("signer", signer)) if name is not None}
@@ -79,37 +77,47 @@ class Session:
             raise SigncamError("A session needs a title.")
         self._update(**names)
 
+    def names(self) -> dict[int, str]:
+        """The people who have one. The main person's is the session's signer."""
+        details = self.details()
+        names = {entry.person: entry.name for entry in self.labels().people} | {details.person: details.signer}
+        return {number: name for number, name in names.items() if name}
+
     def labels(self) -> Labels:
-        return Labels.load(self.labels_path)
+        return _labels_at(self.labels_path)
 
     def edit(self, edit: Edit) -> Labels:
         with lock(self.folder / ".editing.lock"):
-            labels = self.labels().edited(edit)
+            labels, details = edited(self.labels(), edit), self.details()
             labels.save(self.labels_path)
+            _labels_at(self.labels_path, labels)
+            before, after = (_name_in(marks, details.person) for marks in (edit.remove, edit.add))
+            if before != after:
+                replace(details, signer=after).save(self.details_path)
         return labels
 
-    def timeline(self, model: Path | None = None) -> Timeline:
-        """Scored by `model` if training has run it over this session, and otherwise as recorded."""
-        timeline = Timeline.of(self.video_path, self.results_path, self.folder / ".timeline.npz")
-        return timeline.with_scores(self.scores_path(model)) if model else timeline
+    def words(self) -> Sequence[str]:
+        """Those to expect."""
+        return read_words(self.words_path) if self.words_path.exists() and self.words_path.stat().st_size else ()
 
-    def scores_path(self, model: Path) -> Path:
-        return self.folder / f".scores-{model.stem}.npz"
+    def expect(self, words: Iterable[str]) -> None:
+        with replacing(self.words_path) as part:
+            part.write_text("".join(f"{word}\n" for word in words), "utf-8")
 
-    def records(self, timeline: Timeline, frames: range) -> Iterator[Record | None]:
+    def timeline(self) -> Timeline:
+        return Timeline.of(self.video_path, self.results_path, self.folder / ".timeline.npz")
+
+    def results(self) -> Iterator[Result]:
+        """As they were stored. Their scores are those of the model of that day."""
+        with self.results_path.open("rb", buffering=1 << 20) as lines:
+            yield from read_results(lines)
+
+    def results_on(self, timeline: Timeline, frames: Iterable[int]) -> Iterator[Result | None]:
         """The result to show on each of these frames."""
         with self.results_path.open("rb") as lines:
             for frame in frames:
-                if timeline.offsets[frame] < 0:
-                    yield None
-                    continue
-                lines.seek(timeline.offsets[frame])
-                try:
-                    record = json.loads(lines.readline())
-                except ValueError:
-                    raise damaged(self.results_path) from None
-                score = {"score": round(float(timeline.scores[frame]), 3), "label": bool(timeline.spelling[frame])}
-                yield {**record, "fingerspelling": score}
+                lines.seek(max(offset := int(timeline.offsets[frame]), 0))
+                yield next(read_results([lines.readline()]), None) if offset >= 0 else None
 
     def thumbnail(self) -> Path:
         path = self.folder / ".thumbnail.jpg"
@@ -126,27 +134,44 @@ class Session:
 
     def summary(self) -> dict[str, Any]:
         """A row for a list. A session that cannot be read has a row too, with a `problem`."""
-        row = {"id": self.id, **asdict(Details(self.id, 0, 0)), "labelled": 0.0, "spans": 0, "problem": None}
-        row["recording"] = False
+        row = {"id": self.id, **Details(self.id, 0, 0).to_record(), "labelled": 0.0, "spans": 0, "words": []}
+        row |= {"recording": False, "problem": None}
         try:
             details = self.details()
-            row |= asdict(details)
+            row |= details.to_record()
             idle_seconds = time.time() - self.video_path.stat().st_mtime
             row["recording"] = not details.complete and idle_seconds < RECORDING_SECONDS
-            spans = self.labels().spans
+            status = self.labels_path.stat() if self.labels_path.exists() else self.details_path.stat()
+            return row | _tally(self.labels_path, (status.st_ino, status.st_mtime_ns), details.person, details.duration)
         except (SigncamError, OSError) as error:
             return row | {"problem": str(error)}
-        labelled = details.duration - sum(end - start for start, end in gaps(spans, details.duration))
-        return row | {"labelled": round(labelled, 3), "spans": sum(span.spelling for span in spans)}
 
     def _update(self, **changes: Any) -> None:
         with lock(self.folder / ".editing.lock"):
-            details = replace(self.details(), **changes)
-            write_json(self.details_path, read_json(self.details_path) | asdict(details))
+            replace(self.details(), **changes).save(self.details_path)
 
 
-def clean_name(name: str) -> str:
-    """One line of plain text, fit for a terminal."""
-    if len(name) > MAX_NAME:
-        raise SigncamError(f"A title or a signer's name may have at most {MAX_NAME} characters.")
-    return " ".join(NOT_TEXT.sub(" ", name).split())
+def _labels_at(path: Path, just_saved: Labels | None = None) -> Labels:
+    """The labeller asks for them at every step, so the last that were read are kept while their file is the same."""
+    global _last_labels
+    if not path.exists():
+        return Labels()
+    status = path.stat()
+    stamp, last = (path, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns), _last_labels
+    if just_saved or last[0] != stamp:
+        last = _last_labels = stamp, just_saved or Labels.load(path)
+    return last[1]
+
+
+def _name_in(marks: Iterable[object], person: int) -> str:
+    return next((mark.name for mark in marks if isinstance(mark, PersonEntry) and mark.person == person), "")
+
+
+@lru_cache(4096)
+def _tally(path: Path, stamp: object, person: int, duration: float) -> dict[str, Any]:
+    """How much of the main person's fingerspelling is labelled, and everyone's spelled spans and words."""
+    spans = [span for span in Labels.load(path).spans if span.tier == FINGERSPELLING]
+    unreviewed = gaps((span for span in spans if span.person == person), duration)
+    words = [span.text for span in spans if span.present]
+    labelled = round(duration - sum(end - start for start, end in unreviewed), 3)
+    return {"labelled": labelled, "spans": len(words), "words": sorted(set(words) - {""})}

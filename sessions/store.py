@@ -1,7 +1,9 @@
 """The sessions folder. Its hidden subfolders hold the trash, unfinished work and trained models."""
 
 import builtins
-import logging
+import errno
+import os
+import re
 import secrets
 import shutil
 from collections.abc import Iterator
@@ -10,22 +12,38 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+from platformdirs import user_data_path
+
 from signcam.core.errors import SigncamError
 from signcam.core.files import if_free, lock, make_folder
-from signcam.sessions.recovery import mend
+from signcam.sessions.details import Details
+from signcam.sessions.recovery import recover
 from signcam.sessions.session import Session
 
-log = logging.getLogger(__name__)
+NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES, errno.EFBIG
 
 
 class NoSuchSession(SigncamError):
     pass
 
 
+class StillRecording(SigncamError):
+    pass
+
+
+class _Unrecovered(Session):
+    """Read as the recorder left it, since there is no room to recover it."""
+
+    def details(self) -> Details:
+        return replace(super().details(), **self.measured())
+
+
 class SessionStore:
     """Nothing is created on disk until there is something to keep."""
 
-    def __init__(self, root: Path | str) -> None:
+    def __init__(self, root: Path | str | None = None) -> None:
+        root = root or os.environ.get("SIGNCAM_SESSIONS") or user_data_path("signcam", appauthor=False) / "sessions"
         self.root = Path(root).absolute()
         self._trash = self.root / ".trash"
         self._work = self.root / ".work"
@@ -44,34 +62,48 @@ class SessionStore:
         return _find(self.root, session_id)
 
     def finished(self, session_id: str) -> Session:
-        """A session that is whole, mended first if need be."""
+        """A session that is no longer being recorded, recovered first if need be and if there is room."""
         session = self.open(session_id)
-        if not session.details().complete:
+        if session.details().complete:
+            return session
+        try:
             with _idle(session):
-                if not session.details().complete and not mend(session):
+                if not session.details().complete and not recover(session):
                     raise NoSuchSession(f"Session {session_id} was cut short before its first frame.")
+        except OSError as error:
+            if error.errno not in NO_ROOM:
+                raise
+            return _Unrecovered(session.folder)
         return session
 
-    def mend(self) -> builtins.list[str]:
-        """Mend the sessions that a crash cut short and clear abandoned work. Returns the IDs of those mended."""
-        mended = []
+    def recover(self) -> builtins.list[str]:
+        """Recover the sessions that a crash cut short, and clear abandoned work. Gives a sentence on each."""
+        notes = []
         for session in self.sessions():
-            try:
+            with suppress(SigncamError, OSError):  # one that cannot be read says so in the list
                 if not session.details().complete:
-                    with _turn(session) as free:
-                        if free and not session.details().complete and mend(session):
-                            mended.append(session.id)
-            except (ValueError, OSError) as error:
-                log.warning("Could not open session %s: %s", session.id, error)
+                    notes += self._recover(session)
         self.sweep()
-        return mended
+        return notes
+
+    def _recover(self, session: Session) -> builtins.list[str]:
+        try:
+            details = self.finished(session.id).details()
+        except (NoSuchSession, StillRecording):
+            return []
+        except (SigncamError, OSError) as error:
+            return [str(error)]
+        if not details.complete:
+            return [f"Session {session.id} is kept, and can be exported; it will be recovered once its disk has room."]
+        return [f"Recovered {session.id}, which was cut short. {details.damage}".strip()]
 
     def sweep(self) -> None:
-        """Remove the workspaces of processes that were killed."""
-        for folder in self._work.glob("*/"):
-            with suppress(OSError), if_free(folder.with_suffix(".lock")) as free:
-                if free:
-                    _clear(folder)
+        """Remove the workspaces of processes that were killed. Nothing else in there is signcam's."""
+        for held in self._work.glob("*.lock"):
+            if re.fullmatch("[0-9a-f]{16}", held.stem):
+                with suppress(OSError), if_free(held) as free:
+                    if free:
+                        _clear(held.with_suffix(""))
 
     def new_folder(self) -> Path:
         """The name for a new session's folder."""
@@ -123,8 +155,8 @@ def _find(parent: Path, session_id: str) -> Session:
 
 @contextmanager
 def _turn(session: Session) -> Iterator[bool]:
-    """Waits for anyone who is mending the session; then true, unless it is being recorded."""
-    with lock(session.folder / ".mending.lock"), if_free(session.recording_lock_path) as free:
+    """Waits for anyone who is recovering the session; then true, unless it is being recorded."""
+    with lock(session.folder / ".recovering.lock"), if_free(session.recording_lock_path) as free:
         yield free
 
 
@@ -132,7 +164,7 @@ def _turn(session: Session) -> Iterator[bool]:
 def _idle(session: Session) -> Iterator[None]:
     with _turn(session) as free:
         if not free:
-            raise SigncamError(f"Session {session.id} is still being recorded.")
+            raise StillRecording(f"Session {session.id} is still being recorded.")
         yield
 
 

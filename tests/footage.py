@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import av
 import cv2
+import numpy as np
 
 from signcam.stream.sources.demo import demo_picture
 
@@ -29,4 +30,23 @@ def write_demo(path, seconds=3.0, fps=30, *, start=0.0, size=(960, 540), times=N
             frame.pts, frame.time_base = round(time / tick), tick
             container.mux(stream.encode(frame))
         container.mux(stream.encode(None))
+    return path
+
+
+def write_demo_with_sound(path, picture_from_s, tone_from_s):
+    """A second of the demo at 10 fps, in a file whose sound starts first, and is silent until the tone."""
+    with av.open(str(path), "w") as container:
+        video = container.add_stream("libx264", rate=10, width=160, height=90)
+        audio = container.add_stream("pcm_s16le", rate=8000, layout="mono")
+        for index in range(10):
+            frame = av.VideoFrame.from_ndarray(cv2.resize(demo_picture(index / 10), (160, 90)), format="bgr24")
+            frame.pts, frame.time_base = round(picture_from_s * 10) + index, Fraction(1, 10)
+            container.mux(video.encode(frame))
+        container.mux(video.encode(None))
+        times = np.arange(round(8000 * (picture_from_s + 1))) / 8000
+        tone = (20_000 * np.sin(2000 * times) * (times >= tone_from_s)).astype(np.int16)
+        for first in range(0, len(tone), 400):
+            sound = av.AudioFrame.from_ndarray(tone[None, first : first + 400], format="s16", layout="mono")
+            sound.sample_rate, sound.pts = 8000, first
+            container.mux(audio.encode(sound))
     return path

@@ -3,12 +3,15 @@
 import cv2
 import numpy as np
 
+from signcam.analysis.people import Presence
 from signcam.analysis.results import Result
 from signcam.core.values import Box, Head
 from signcam.media.decoding import Frame
 from signcam.media.encoding import H264Encoder
-from signcam.segmenters.values import Score
+from signcam.segmenters.model import Model
+from signcam.segmenters.values import Span
 from signcam.sessions.recorder import Recorder
+from signcam.sessions.suggestions import Suggestions, cache_path, rounded
 
 BITS = 16
 SIZE = (320, 180)
@@ -38,23 +41,49 @@ def uneven_times(count, seed=0):
     return [0.0, *np.cumsum(steps).tolist()]
 
 
-def result_at(time, score=-0.9):
-    return Result(0, time, Head(HEAD, 0, 0, 0.9), (), None, Score(time, score, score, score > 0))
+def result_at(time):
+    return Result(time, Head(HEAD, 0, 0, 0.9), (), None, 1)
 
 
-def feed(recorder, times, scores=(), start=1000.0):
-    """`scores` holds (start, end, score) for the stretches whose score is not -0.9."""
+def feed(recorder, times, start=1000.0):
     encoder = H264Encoder(max(SIZE), crf=23, bits_per_pixel=4)
     for number, time in enumerate(times):
         packet = encoder.encode(Frame(numbered_picture(number), start + time))
         recorder.add_packet(packet.data, packet.time, packet.keyframe)
-        score = next((score for first, last, score in scores if first <= time + 1e-6 < last), -0.9)
-        recorder.add_result(result_at(packet.time, score))
+        recorder.add_result(result_at(packet.time))
 
 
 def record(store, seconds=2, scores=(), times=None, **details):
-    """A finished session, at 25 frames a second unless `times` says otherwise."""
-    recorder = Recorder(store, *SIZE, **details)
-    feed(recorder, [frame / 25 for frame in range(round(seconds * 25))] if times is None else times, scores)
+    """A finished session, at 25 frames a second unless `times` says otherwise.
+
+    `scores` holds (start, end, score) for the stretches whose fingerspelling score is not -0.9.
+    """
+    recorder = Recorder(store, SIZE, **details)
+    feed(recorder, [frame / 25 for frame in range(round(seconds * 25))] if times is None else times)
     recorder.close()
+    if scores:
+        suggest(recorder.session, [Span(start, end, (1 + score) / 2) for start, end, score in scores])
     return recorder.session
+
+
+def suggest(session, spans):
+    """Nobody signs in these pictures, so the shipped model's answer is put into the session's cache.
+
+    A span whose confidence is under a half is a near miss: it shows only in the scores.
+    """
+    timeline, model = session.timeline(), Model.load()
+    tiers = tuple(dict.fromkeys([*model.tiers, *(span.tier for span in spans)]))
+    people = {1, *(span.person for span in spans)}
+    frames = np.arange(len(timeline.times))[:, None]
+    scores = {person: np.hstack([frames, np.tile([-0.9, -0.9, 0], (len(frames), len(tiers)))]) for person in people}
+    for span in spans:
+        rows, column, score = (
+            timeline.frames_between(span.start, span.end),
+            3 * tiers.index(span.tier),
+            2 * span.confidence - 1,
+        )
+        scores[span.person][rows, column + 1 : column + 4] = score, score, score > 0
+    end = float(timeline.edges[-1])
+    presence = {person: Presence(0, end, end, portrait=(0, HEAD)) for person in people}
+    found = [rounded(span) for span in spans if span.confidence > 0.5]
+    Suggestions(tiers, found, presence, scores).save(cache_path(session, model))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cache
 
-from signcam.analysis.analyzer import Observer
+from signcam.analysis.observer import Observer
 from signcam.segmenters.clips import Clip, Stretch
 from signcam.segmenters.frames import to_frames
 from signcam.segmenters.recipes import DEFAULT

@@ -34,7 +34,7 @@ def follow(
     entries: list["Entry"], hand: str, workers: int | None, scheduler: str | None, cache_dir: Path | None
 ) -> list["Clip"]:
     from signcam.stream.offline.corpora import load_clips
-    from signcam.stream.offline.jobs.workers import Workers
+    from signcam.stream.offline.jobs import Workers
 
     with progress_bar() as bar:
         task = bar.add_task(f"Following hands in {len(entries)} videos", total=1)

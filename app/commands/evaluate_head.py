@@ -26,7 +26,7 @@ def command(
     box_file: Path | None,
     track: int | None,
     session_ids: tuple[str, ...],
-    sessions_dir: Path,
+    sessions_dir: Path | None,
     find: bool,
     classic: bool,
     as_json: bool,

@@ -20,7 +20,7 @@ from signcam.commands.options import hand_option, model_option, progress_bar, sc
 @scheduler_option
 def command(
     corpus: Path,
-    model_file: Path | None,
+    model_file: str | None,
     unseen: bool,
     train_on: tuple[str, ...],
     as_json: bool,
@@ -40,12 +40,16 @@ def command(
     if not unseen and (train_on or recipe != "default"):
         raise click.UsageError("--train-on and --recipe go with --unseen.")
 
-    from signcam.segmenters.model import Model
     from signcam.sessions.corpus import read_corpus
+    from signcam.sessions.models import Models
+    from signcam.sessions.store import SessionStore
     from signcam.stream.offline.corpora import assess_signers, select, signers_of, unseen_models
     from signcam.stream.offline.reports import signer_json, signer_table
 
-    model, entries = Model.load(model_file), read_corpus(corpus)
+    models, entries = Models(SessionStore(), model_file), read_corpus(corpus)
+    model = models.load()
+    if not unseen:
+        click.echo(f"Scoring {models.describe()}.", err=True)
     scored = {entry.name for entry in select(entries, only) if entry.labelled}
     taught = {entry.name for entry in select(entries, train_on) if unseen}
     clips = follow([each for each in entries if each.name in scored | taught], hand, workers, scheduler, cache_dir)

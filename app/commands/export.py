@@ -1,39 +1,111 @@
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from signcam.commands.options import progress_bar, sessions_option
+from signcam.commands.options import model_option, progress_bar, sessions_option
+from signcam.core.text import printable
+
+if TYPE_CHECKING:
+    from signcam.sessions.session import Session
+
+FORMATS = "eaf", "csv", "vtt", "txt", "mp4", "pose", "parquet", "clips", "table"
 
 
 @click.command("export")
-@click.argument("session_id", metavar="ID")
+@click.argument("ids", nargs=-1, metavar="[ID]...")
+@click.option("--all", "every", is_flag=True, help="Export every session.")
 @click.option(
     "--to",
     "target",
     required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The suffix picks the format: .eaf (ELAN), .vtt, .csv, .txt (MOT head boxes) or .mp4 (with overlays).",
+    type=click.Path(path_type=Path),
+    help="A file, whose suffix picks the format: .eaf (ELAN), .csv, .vtt, .txt (MOT head boxes), .mp4 (with overlays), "
+    ".zip (clips), .pose or .parquet. With --format, a folder.",
 )
+@click.option(
+    "--format",
+    "kind",
+    type=click.Choice(FORMATS, case_sensitive=False),
+    help="Write each session into the folder in this format; clips is a video of each span, and table one CSV file.",
+)
+@click.option("--tier", default="fingerspelling", show_default=True, help="The tier to make clips of.")
 @click.option(
     "--suggested/--no-suggested",
     default=None,
-    help="Include the model's suggestions, marked as such.  [default: in ELAN and CSV, not in WebVTT]",
+    help="Include the suggestions that nobody has judged, marked as such.  [default: in all but WebVTT]",
 )
-@click.option("--overwrite", "--force", is_flag=True, help="Replace the file if it exists.")
+@click.option("--overwrite", "--force", is_flag=True, help="Replace a file that exists. An ELAN file keeps its tiers.")
+@model_option
 @sessions_option
-def command(session_id: str, target: Path, suggested: bool | None, overwrite: bool, sessions_dir: Path) -> None:
-    """Write a session's labels, head boxes or video to a file."""
-    from signcam.sessions.store import SessionStore
-    from signcam.stream.offline.exporting import export
+def command(
+    ids: tuple[str, ...],
+    every: bool,
+    target: Path,
+    kind: str | None,
+    tier: str,
+    suggested: bool | None,
+    overwrite: bool,
+    model_file: str | None,
+    sessions_dir: Path | None,
+) -> None:
+    """Write sessions' spans, clips, landmarks, head boxes or video.
 
+    Several sessions, or --all, to one .csv file give a table of the corpus.
+    """
+    if every == bool(ids):
+        raise click.UsageError("Name some sessions, or say --all.")
+    if kind is None and (every or len(ids) > 1):
+        if target.suffix.lower() != ".csv":
+            raise click.UsageError("Several sessions go into one .csv table, or with --format into a folder.")
+        kind = "table"
+
+    from signcam.core.errors import SigncamError
+    from signcam.sessions.models import Models
+    from signcam.sessions.store import SessionStore
+    from signcam.stream.offline.export.files import Exporter
+    from signcam.stream.offline.jobs import part_of
+
+    store = SessionStore(sessions_dir)
+    exporter = Exporter(Models(store, model_file).load(), suggested, overwrite, tier)
+    ids = tuple(dict.fromkeys(ids or (session.id for session in store.sessions())))
+    if not ids:
+        raise SigncamError(f"There are no sessions in {store.root} yet.")
+    rows, written, notes, failed = [], [], [], False
+    stems: set[str] = set()
     with progress_bar() as bar:
-        task = bar.add_task(target.name, total=1, visible=False)
-        export(
-            SessionStore(sessions_dir),
-            session_id,
-            target,
-            suggested=suggested,
-            overwrite=overwrite,
-            progress=lambda done: bar.update(task, completed=done, visible=True),
-        )
-    click.echo(target)
+        task = bar.add_task("Exporting", total=len(ids))
+        for number, session_id in enumerate(ids):
+            report = part_of(lambda done: bar.update(task, completed=done), number, number + 1)
+            try:
+                session = store.finished(session_id)
+                if kind == "table":
+                    rows.append((session_id, exporter.rows(session)))
+                elif kind == "clips":
+                    written += exporter.to_clips(session, target, _stem(session, stems), report)
+                else:
+                    file = target / f"{_stem(session, stems)}.{kind}" if kind else target
+                    notes += exporter.to_file(session, file, report)
+                    written.append(file)
+            except (SigncamError, OSError) as error:
+                if len(ids) == 1:
+                    raise
+                notes, failed = [*notes, f"Error: {session_id}: {error}"], True
+            report(1)
+    if rows:
+        exporter.to_table(rows, target)
+        written.append(target)
+    for note in notes or [f"There are no {tier} spans to make clips of."] * (not written):
+        click.echo(printable(note), err=True)
+    for path in written:
+        click.echo(printable(str(path)))
+    if failed:
+        raise SystemExit(1)
+
+
+def _stem(session: "Session", taken: set[str]) -> str:
+    """The title, and the ID too if another session has that title."""
+    stem = session.file_name("")
+    stem = f"{stem} {session.id}" if stem.casefold() in taken else stem
+    taken.add(stem.casefold())
+    return stem

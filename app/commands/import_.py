@@ -1,53 +1,120 @@
+import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
-from signcam.commands.options import hand_option, model_option, progress_bar, sessions_option
+from signcam.commands.options import (
+    hand_option,
+    head_box_option,
+    progress_bar,
+    sessions_option,
+    words_option,
+    workers_option,
+)
+from signcam.core.text import printable
+
+
+def _people(context: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, int]:
+    parts = [pair.rpartition("=") for pair in pairs]
+    if not all(number.strip().isdecimal() for _, _, number in parts):
+        raise click.BadParameter("write it as NAME=2, or as 2 for labels that name nobody.")
+    return {name.strip(): int(number) for name, _, number in parts}
 
 
 @click.command("import")
-@click.argument("video", type=click.Path(path_type=Path))
+@click.argument("videos", nargs=-1, required=True, metavar="VIDEO...")
 @click.option(
     "--labels",
-    "labels_file",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="Confirmed spans, from ELAN (.eaf), CSV or WebVTT.",
+    help="An ELAN, CSV or WebVTT file.  [default: in a folder, the one with each video's name]",
 )
-@click.option("--tier", metavar="NAME", help="Take every span of this tier as fingerspelling, even with empty values.")
+@click.option("--tier", "tiers", metavar="NAME", multiple=True, help="This tier marks fingerspelling. May be repeated.")
 @click.option(
-    "--glosses", is_flag=True, help="Only fs-WORD, #WORD and W-O-R-D are fingerspelling; other spans are not."
+    "--glosses", is_flag=True, help="Only glosses like fs-WORD are fingerspelling; the other glosses are not."
+)
+@click.option(
+    "--spelled-as", metavar="PATTERN", multiple=True, help="A further convention, such as @WORD. May be repeated."
 )
 @click.option("--complete", is_flag=True, help="The labels mark all the fingerspelling: confirm that the rest is not.")
+@click.option(
+    "--person", "people", metavar="NAME=N", multiple=True, callback=_people, help="This participant is person N."
+)
+@click.option("--force", is_flag=True, help="Take labels that seem to be for another video.")
+@click.option("--preview", is_flag=True, help="Say how the labels would be read, and import nothing.")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask whether the labels were read rightly.")
 @click.option("--title", default="", help="[default: the video's name]")
 @click.option("--signer", default="", help="Who is signing.")
+@words_option
+@head_box_option
 @hand_option
-@model_option
 @sessions_option
+@workers_option
 def command(
-    video: Path,
-    labels_file: Path | None,
-    tier: str | None,
-    glosses: bool,
-    complete: bool,
-    title: str,
-    signer: str,
-    hand: str,
-    model_file: Path | None,
-    sessions_dir: Path,
+    videos: tuple[str, ...], preview: bool, yes: bool, sessions_dir: Path | None, workers: int | None, **options: Any
 ) -> None:
-    """Make a session from a copy of a video, and print its ID."""
-    if labels_file is None and (tier is not None or glosses or complete):
-        raise click.UsageError("--tier, --glosses and --complete need --labels.")
+    """Make a session from a copy of each video, and print its ID.
 
+    A folder is searched for videos that no session holds yet, so running it again goes on where it stopped.
+    """
+    said = {name: options.pop(name) for name in ("tiers", "glosses", "spelled_as", "complete", "people", "force")}
+    if any(said.values()) and not options["labels"] and not any(Path(video).is_dir() for video in videos):
+        raise click.UsageError("--tier, --glosses, --spelled-as, --complete, --person and --force need --labels.")
+
+    from contextlib import closing
+    from dataclasses import replace
+    from functools import partial
+
+    from signcam.core.errors import SigncamError
+    from signcam.sessions.models import Models
     from signcam.sessions.store import SessionStore
-    from signcam.stream.offline.importing import Import, import_video
+    from signcam.sessions.understanding import Choices
+    from signcam.stream.offline import importing
+    from signcam.stream.offline.corpus_import import imports_in
+    from signcam.stream.offline.jobs import Workers, run_jobs
+    from signcam.trackers.model_files import fetch_models
 
-    job = Import(video, labels_file, tier, complete, title, signer, hand, model_file, glosses)
-    with progress_bar() as bar:
-        task = bar.add_task(video.name, total=1, visible=False)
-        session, notes = import_video(
-            SessionStore(sessions_dir), job, lambda done: bar.update(task, completed=done, visible=True)
-        )
-    for note in notes:
-        click.echo(note, err=True)
-    click.echo(session.id)
+    models, failures, jobs, confirms = Models(SessionStore(sessions_dir)), [], [], False
+
+    def tell(*lines: str) -> None:
+        for line in lines:
+            print(printable(line), file=sys.stderr)  # a progress bar catches this, and keeps it above itself
+
+    def fail(sentence: str) -> None:
+        failures.append(sentence)
+        tell(f"Error: {sentence}")
+
+    for job in imports_in(
+        videos, importing.Import(Path(), choices=Choices(**said), **options), models.store, tell, fail
+    ):
+        try:
+            understanding = importing.preview(job)
+        except SigncamError as error:
+            fail(str(error))
+            continue
+        jobs.append(job)
+        confirms |= bool(understanding.confirmed)
+        if job.labels:
+            tell(f"{job.labels.name}, for {job.name}:", *(f"  {line}" for line in understanding.describe()))
+
+    if jobs and not preview:
+        if confirms and not yes and sys.stdin.isatty() and sys.stderr.isatty():
+            click.confirm("Training will learn from these. Go on?", default=True, abort=True, err=True)
+        fetch_models()
+        pool = Workers(workers)
+        jobs = [replace(job, overlap=pool.overlap(len(jobs))) for job in jobs]
+        with progress_bar() as bar:
+            task = bar.add_task("Importing", total=1)
+            outcomes = run_jobs(
+                partial(importing.import_video, models), jobs, pool, lambda done: bar.update(task, completed=done)
+            )
+            with closing(outcomes):
+                for job, outcome in outcomes:
+                    if isinstance(outcome, SigncamError):
+                        fail(str(outcome))
+                    else:
+                        tell(*(f"{job.name}: {note}" for note in outcome.notes))
+                        print(outcome.session, flush=True)
+        models.store.sweep()
+    if failures:
+        raise SystemExit(1)

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from signcam.commands.options import sessions_option
+from signcam.core.text import printable
 
 
 @click.command("sessions")
@@ -13,13 +14,13 @@ from signcam.commands.options import sessions_option
 @click.option("--delete", metavar="ID", help="Move a session to the trash.")
 @click.option("--restore", metavar="ID", help="Bring a session back from the trash.")
 @sessions_option
-def command(as_json: bool, trash: bool, delete: str | None, restore: str | None, sessions_dir: Path) -> None:
-    """List recordings, mending any that a crash cut short."""
+def command(as_json: bool, trash: bool, delete: str | None, restore: str | None, sessions_dir: Path | None) -> None:
+    """List recordings, recovering any that a crash cut short."""
     from signcam.sessions.store import SessionStore
 
     store = SessionStore(sessions_dir)
-    for session_id in store.mend():
-        click.echo(f"Mended {session_id}, which was cut short.", err=True)
+    for note in store.recover():
+        click.echo(note, err=True)
     if delete is not None:
         store.delete(delete)
         click.echo(f"Moved {delete} to the trash; --restore brings it back.", err=True)
@@ -41,7 +42,16 @@ def _print_table(rows: list[dict[str, Any]]) -> None:
         length = f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
         length = length if row["complete"] else "recording" if row["recording"] else "unfinished"
         labelled = f"{row['labelled'] / (row['duration'] or 1):.0%}"
-        table.append((row["id"], length, labelled, str(row["spans"]), row["signer"], row["problem"] or row["title"]))
+        table.append(
+            (
+                row["id"],
+                length,
+                labelled,
+                str(row["spans"]),
+                row["signer"],
+                row["problem"] or row["title"] + " (damaged)" * bool(row["damage"]),
+            )
+        )
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     for cells in table:
-        click.echo("  ".join(map(str.ljust, cells, widths)).rstrip())
+        click.echo(printable("  ".join(map(str.ljust, cells, widths)).rstrip()))

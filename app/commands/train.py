@@ -18,6 +18,8 @@ from signcam.commands.options import hand_option, progress_bar, scheduler_option
 @click.option("--adapt", is_flag=True, help="With a corpus, start from what the shipped model knows.")
 @click.option("--force", is_flag=True, help="Replace the --out file; with sessions, adopt even a model that is worse.")
 @click.option("--restore", is_flag=True, help="Go back to the model that the sessions used before.")
+@click.option("--use", metavar="NAME", help="Put a model that the sessions trained in use, or `shipped`.")
+@click.option("--list", "listing", is_flag=True, help="List those models.")
 @sessions_option
 @only_option
 @recipe_option
@@ -32,7 +34,9 @@ def command(
     adapt: bool,
     force: bool,
     restore: bool,
-    sessions_dir: Path,
+    use: str | None,
+    listing: bool,
+    sessions_dir: Path | None,
     only: tuple[str, ...],
     recipe: str,
     hand: str,
@@ -40,16 +44,22 @@ def command(
     workers: int | None,
     scheduler: str | None,
 ) -> None:
-    """Learn fingerspelling from your sessions' labels, or from a labelled corpus.
+    """Learn every tier that your sessions have labels on, or fingerspelling from a labelled corpus.
 
-    CORPUS is a folder of videos with an index.csv: file, signer, label, start_s, end_s.
+    CORPUS is a folder of videos or .pose files with an index.csv: file, signer, label, start_s, end_s.
     """
     if corpus is None:
         if out or only or recipe != "default":
             raise click.UsageError("--out, --only and --recipe need a CORPUS; sessions keep their own models.")
-        return learn_sessions(sessions_dir, base, force, restore)
-    if out is None or restore:
-        raise click.UsageError("With a CORPUS, name the model file with --out FILE; --restore is for sessions.")
+        return (
+            choose_model(sessions_dir, use, restore)
+            if use or restore or listing
+            else learn_sessions(sessions_dir, base, force)
+        )
+    if out is None or restore or use or listing:
+        raise click.UsageError(
+            "With a CORPUS, name the model file with --out FILE; --restore, --use and --list are for sessions."
+        )
     if out.exists() and not force:
         raise click.ClickException(f"{out} exists; add --force to replace it.")
 
@@ -84,17 +94,28 @@ def command(
     return None
 
 
-def learn_sessions(sessions_dir: Path, base: Path | None, force: bool, restore: bool) -> None:
-    from signcam.sessions.models import restore_model
+def learn_sessions(sessions_dir: Path | None, base: Path | None, force: bool) -> None:
+    from signcam.sessions.models import Models
     from signcam.sessions.store import SessionStore
-
-    store = SessionStore(sessions_dir)
-    if restore:
-        click.echo(f"Now in use: {restore_model(store) or 'the shipped model'}")
-        return
     from signcam.stream.offline.retraining import retrain
 
     with progress_bar() as bar:
         task = bar.add_task("Training", total=1)
-        report = retrain(store, base, lambda done: bar.update(task, completed=done), force=force)
-    click.echo(report.describe())
+        outcome = retrain(
+            Models(SessionStore(sessions_dir)), base, lambda done: bar.update(task, completed=done), force
+        )
+    click.echo(outcome.describe())
+
+
+def choose_model(sessions_dir: Path | None, use: str | None, restore: bool) -> None:
+    from signcam.sessions.models import SHIPPED, Models
+    from signcam.sessions.store import SessionStore
+
+    models = Models(SessionStore(sessions_dir))
+    if restore:
+        models.restore()
+    elif use:
+        models.adopt(Path(use).name)
+    else:
+        click.echo("\n".join([SHIPPED, *models.trained()]))
+    click.echo(f"Now in use: {models.describe()}")

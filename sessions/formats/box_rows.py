@@ -6,8 +6,8 @@ from pathlib import Path
 
 from signcam.core.errors import SigncamError
 from signcam.core.values import Box
+from signcam.sessions.formats.text import read_text
 
-MAX_BYTES = 200_000_000  # a day of video at 30 frames a second
 BOX_COLUMNS = (
     ("x", "left", "bb_left"),
     ("y", "top", "bb_top"),
@@ -18,14 +18,8 @@ BOX_COLUMNS = (
 
 def read_rows(path: Path) -> list[tuple[int, list[float]]]:
     """Each row's line number and numbers. Empty rows, `#` comments, and titles above the first row are passed over."""
-    if path.stat().st_size > MAX_BYTES:
-        raise SigncamError(f"{path} is past the limit of {MAX_BYTES // 1_000_000} MB for a box file.")
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise SigncamError(f"{path} is not UTF-8 text; save it as UTF-8.") from None
     rows: list[tuple[int, list[float]]] = []
-    for line, content in enumerate(text.splitlines(), 1):
+    for line, content in enumerate(read_text(path).splitlines(), 1):
         cells = _cells(content)
         if not cells or content.startswith("# "):
             continue

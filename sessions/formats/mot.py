@@ -31,10 +31,10 @@ def read_mot(path: Path, track: int | None = None) -> dict[int, Box]:
     return dict(sorted(boxes.items()))
 
 
-def mot_text(boxes: Iterable[tuple[int, Box, float]]) -> str:
-    """The text for one track, from (0-based frame, box, confidence)."""
+def mot_text(boxes: Iterable[tuple[int, int, Box, float]]) -> str:
+    """The text for (0-based frame, person, box, confidence)."""
     return "".join(
         # Scoring tools drop rows whose confidence is 0.
-        f"{frame + 1},1,{x + 1:.2f},{y + 1:.2f},{width:.2f},{height:.2f},{max(confidence, 0.001):.3g},-1,-1,-1\n"
-        for frame, (x, y, width, height), confidence in boxes
+        f"{frame + 1},{person},{x + 1:.2f},{y + 1:.2f},{width:.2f},{height:.2f},{max(confidence, 0.001):.3g},-1,-1,-1\n"
+        for frame, person, (x, y, width, height), confidence in boxes
     )

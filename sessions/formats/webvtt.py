@@ -2,15 +2,17 @@
 
 import html
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from signcam.core.errors import SigncamError
-from signcam.segmenters.values import Span
-from signcam.sessions.formats.glosses import CLOCK, SPELLING, SUGGESTED, Reading, clock_seconds, on_line, read_text
-from signcam.sessions.labels import Label
+from signcam.segmenters.values import FINGERSPELLING
+from signcam.sessions.annotations import Annotation
+from signcam.sessions.formats.text import CLOCK, clock_seconds, on_line, read_text
+from signcam.sessions.formats.tiers import FileTier, Interval, LabelFile, checked, meaning_of
 
-SUGGESTION_ID = re.compile(rf"{SUGGESTED}-\d+")
+OWN_CUE = re.compile(rf"({FINGERSPELLING}|suggested)-\d+(@\d+)?")
+NO_WORD = f"[{FINGERSPELLING}]"
 ASIDE = re.compile(r"(NOTE|STYLE|REGION)(\s|$)")
 TAG = re.compile(r"</?(?:[cibuv]|ruby|rt|lang|font)(?:[. \t][^<>]{0,200})?>|<[\d:.]{1,20}>")
 # A blank line would end the cue, and readers trim lines.
@@ -19,15 +21,17 @@ FRAGILE = re.compile(r"\r|^[ \t\n]|[ \t\n]\Z|(?<=\n)[ \t\n]|[ \t](?=\n)")
 Lines = list[tuple[int, str]]
 
 
-def to_webvtt(labels: Iterable[Label], suggestions: Iterable[Span] = ()) -> str:
-    """Captions show what was spelled, so spans confirmed as not fingerspelling are left out."""
-    cues = [(label.start, label.end, SPELLING, label.text) for label in labels if label.spelling]
-    cues += [(span.start, span.end, SUGGESTED, f"[{SUGGESTED}]") for span in suggestions]
-    blocks = (
-        f"\n{kind}-{number}\n{_clock(start)} --> {_clock(end)}\n{_escaped(text)}".removesuffix("\n") + "\n"
-        for number, (start, end, kind, text) in enumerate(sorted(cues), 1)
-    )
-    return "WEBVTT\n" + "".join(blocks)
+def to_webvtt(annotations: Iterable[Annotation], names: Mapping[int, str], main: int) -> str:
+    """Captions show what was spelled, and by whom if several people spell. A suggested word ends in a question mark."""
+    cues = [each for each in annotations if each.tier == FINGERSPELLING and each.status != "rejected"]
+    voiced = any(cue.person != main for cue in cues)
+    blocks = ["WEBVTT\n"]
+    for number, cue in enumerate(cues, 1):
+        text = _escaped(cue.value if cue.value.strip() else NO_WORD) + "?" * (cue.status == "suggested")
+        voice = f"<v {html.escape(names.get(cue.person) or f'Person {cue.person}')}>" * voiced
+        name = f"{cue.kind}-{number}" + f"@{cue.person}" * (cue.person != main)
+        blocks.append(f"{name}\n{_clock(cue.start)} --> {_clock(cue.end)}\n{voice}{text}\n")
+    return "\n".join(blocks)
 
 
 def _clock(seconds: float) -> str:
@@ -39,10 +43,23 @@ def _escaped(text: str) -> str:
     return FRAGILE.sub(lambda match: f"&#{ord(match[0])};", html.escape(text, quote=False))
 
 
-def read_webvtt(path: Path) -> Reading:
-    """Every cue is fingerspelling, except signcam's own suggestions. SubRip files read the same way."""
-    blocks = _blocks(read_text(path))
-    labels, started = [], False
+def read_webvtt(path: Path) -> LabelFile:
+    """SubRip files read the same way. Only signcam's own cues say what they are."""
+    tiers: dict[str, list[Interval]] = {}
+    for name, cue in read_cues(read_text(path), path):
+        if own := OWN_CUE.fullmatch(name):
+            text = cue.text.removesuffix("?") if own[1] == "suggested" else cue.text
+            cue = cue._replace(text="" if text in (NO_WORD, "[suggested]") else text)
+        tiers.setdefault(own[1] + (own[2] or "") if own else "captions", []).append(cue)
+    return LabelFile(
+        path.name,
+        [FileTier(name, cues, meaning=meaning_of(name), bare=name == "captions") for name, cues in tiers.items()],
+    )
+
+
+def read_cues(text: str, path: Path) -> Iterator[tuple[str, Interval]]:
+    """Each cue's name, and the cue."""
+    blocks, started = _blocks(text), False
     for block in blocks:
         timings = [index for index, (_, line) in enumerate(block) if "-->" in line]
         if ASIDE.match(block[0][1]) and timings[:1] != [1]:
@@ -51,12 +68,11 @@ def read_webvtt(path: Path) -> Reading:
             raise SigncamError(f"Line {block[0][0]} of {path.name} is not in a cue, which needs `start --> end`.")
         for first, following in zip(timings, [*timings[1:], len(block)], strict=False):
             started = True
-            if not (first and SUGGESTION_ID.fullmatch(block[first - 1][1])):
-                with on_line(path, block[first][0]):
-                    labels.append(_cue(block[first][1], [line for _, line in block[first + 1 : following]]))
+            with on_line(path, block[first][0]):
+                cue = _cue(block[first][1], [line for _, line in block[first + 1 : following]])
+            yield block[first - 1][1] if first else "", cue
     if not started and not (blocks and blocks[0][0][1].upper().startswith("WEBVTT")):
         raise SigncamError(f"{path.name} is not a WebVTT file.")
-    return Reading(labels, "Took every cue as fingerspelling.")
 
 
 def _blocks(text: str) -> list[Lines]:
@@ -69,9 +85,9 @@ def _blocks(text: str) -> list[Lines]:
     return [block for block in blocks if block]
 
 
-def _cue(timing: str, lines: list[str]) -> Label:
+def _cue(timing: str, lines: list[str]) -> Interval:
     before, _, after = timing.partition("-->")
     start, end = clock_seconds(before.strip()), clock_seconds(next(iter(after.split()), ""))
     if start is None or end is None:
         raise SigncamError(f"{timing[:60]!r} should look like `00:01.500 --> 00:02.250`.")
-    return Label(start, end, True, html.unescape(TAG.sub("", "\n".join(lines))))
+    return checked(start, end, html.unescape(TAG.sub("", "\n".join(lines))))

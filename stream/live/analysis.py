@@ -8,7 +8,6 @@ from signcam.analysis.analyzer import Analyzer
 from signcam.analysis.results import Result
 from signcam.media.decoding import Frame
 from signcam.segmenters.model import Model
-from signcam.segmenters.segmenter import Segmenter
 from signcam.stream.live.frame_message import frame_message
 from signcam.stream.live.newest import Newest, Worker
 
@@ -36,7 +35,7 @@ class LiveAnalysis:
         self.hand, self.watched = hand, False
         self._on_result, self._on_settled = on_result, on_settled
         self._analyzer = Analyzer(model, hand)
-        self.manifold = self._analyzer.head_tracker.pose_map()["points"]
+        self.manifold = self._analyzer.observer.heads.pose_map()["points"]
         self._worker = Worker("analysis")
         self._shown: Frame | None = None
         self._fault, self._fault_until = "", 0.0
@@ -67,14 +66,14 @@ class LiveAnalysis:
             return False
         image = self._shown.image
         height, width = image.shape[:2]
-        return await self._worker.run(lambda: self._analyzer.head_tracker.choose(image, x * width, y * height))
+        return await self._worker.run(lambda: self._analyzer.observer.choose(image, x * width, y * height) is not None)
 
     def use_hand(self, hand: str) -> None:
         self.hand = hand
-        self._worker.run(lambda: setattr(self._analyzer.hand_tracker, "dominant", hand))
+        self._worker.run(lambda: setattr(self._analyzer.observer.hands, "dominant", hand))
 
     def use_model(self, model: Model) -> None:
-        self._worker.run(lambda: setattr(self._analyzer.segmenter, "model", model))
+        self._worker.run(lambda: setattr(self._analyzer.scorer, "model", model))
 
     async def settle(self, new_scene: bool = False) -> None:
         """Settle the waiting frames, since no more are coming for now. In a new scene, also forget the signer."""
@@ -93,17 +92,20 @@ class LiveAnalysis:
     def _process(self, frame: Frame) -> tuple[Result, list[Result], bytes | None]:
         result = self._analyzer.process(frame.image, frame.time)
         settled = self._analyzer.settled
+        self._analyzer.spans.clear()
         if not self.watched:
             return result, settled, None
-        return result, settled, frame_message(frame, result, settled, self._analyzer.head_tracker.pose_map()["near"])
+        return (
+            result,
+            settled,
+            frame_message(frame, result, settled, self._analyzer.observer.heads.pose_map(result.person)["near"]),
+        )
 
     def _finish(self, new_scene: bool) -> list[Result]:
-        analyzer, model = self._analyzer, self._analyzer.segmenter.model
+        analyzer, model = self._analyzer, self._analyzer.scorer.model
         if new_scene:
             self._analyzer = Analyzer(model, self.hand)
-        settled = analyzer.finish()
-        analyzer.segmenter = Segmenter(model)
-        return settled
+        return analyzer.finish()
 
     def _note(self, error: Exception) -> None:
         self.faults += 1

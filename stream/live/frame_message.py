@@ -2,7 +2,8 @@
 
 import zlib
 
-from signcam.analysis.overlay import shapes
+from signcam.analysis.overlay import shapes, tags_of
+from signcam.analysis.records import HeadRecord
 from signcam.analysis.results import Result, to_json
 from signcam.media.clock import to_pts
 from signcam.media.decoding import Frame
@@ -12,12 +13,11 @@ from signcam.segmenters.values import Score
 
 def frame_message(frame: Frame, result: Result, settled: list[Result], neighbourhood: list[int]) -> bytes:
     """Deflated JSON. It is made once for all viewers, and is small since every datagram more is one more to lose."""
-    record = result.to_record()
     message = {
         "pts": to_pts(frame.time),
         "size": size_of(frame.image),
-        "layers": shapes(record),
-        "head": record["head"],
+        "layers": shapes(result, size_of(frame.image), tags_of(result)),
+        "head": result.head and HeadRecord.of(result.head),
         "near": neighbourhood,
         "hands": len(result.hands),
         "provisional": _point(result.fingerspelling),

@@ -7,10 +7,11 @@ from contextlib import suppress
 import av
 from av.container import OutputContainer
 
-from signcam.analysis.overlay import paint, shapes
+from signcam.analysis.overlay import shapes, tags_of
+from signcam.analysis.painting import paint
 from signcam.analysis.results import Result
 from signcam.media.decoding import Frame
-from signcam.media.encoding import H264Encoder, Packet
+from signcam.media.encoding import H264Encoder, Packet, size_of
 from signcam.stream.live.newest import Newest, Worker
 from signcam.stream.sources import Unavailable
 from signcam.stream.sources.address import Address
@@ -52,7 +53,7 @@ class Publisher:
             worker.stop()
 
     def _send(self, frame: Frame, result: Result) -> None:
-        painted = Frame(paint(frame.image, shapes(result.to_record())), frame.time)
+        painted = Frame(paint(frame.image, shapes(result, size_of(frame.image), tags_of(result))), frame.time)
         packet = self._encoder.encode(painted, keyframe_wanted=self._output is None)
         if self._first and self._first.size != packet.size:
             self._hang_up()

@@ -90,7 +90,7 @@ class Recording:
 
     def _write_packet(self, packet: Packet) -> None:
         if self._recorder is None:
-            self._recorder = Recorder(self._store, packet.size[0], packet.size[1], **self._details)
+            self._recorder = Recorder(self._store, packet.size, None, **self._details)
             log.info("Recording session %s", self._recorder.id)
         self._recorder.add_packet(packet.data, packet.time, packet.keyframe)
 

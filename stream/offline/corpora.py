@@ -10,7 +10,7 @@ from signcam.segmenters.metrics import Figures, assess
 from signcam.segmenters.model import Model
 from signcam.sessions.corpus import Entry
 from signcam.stream.offline.extraction import extract
-from signcam.stream.offline.jobs.workers import Workers
+from signcam.stream.offline.jobs import Workers
 
 if TYPE_CHECKING:
     from signcam.segmenters.recipes import Recipe

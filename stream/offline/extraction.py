@@ -1,45 +1,34 @@
-"""Turns videos into observations for training and evaluation, and keeps them in a cache."""
+"""Turns videos into their signer's observations for training and evaluation, and keeps those in a cache."""
 
+import gzip
 import hashlib
-import io
 import os
-import zipfile
+import tempfile
 import zlib
-from collections.abc import Iterable, Sequence
-from contextlib import closing, nullcontext
+from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
 
-import numpy as np
 from platformdirs import user_cache_path
 
-from signcam.analysis.analyzer import Observer
+from signcam.analysis.results import Result, read_results
+from signcam.analysis.survey import Survey
 from signcam.core.errors import SigncamError
 from signcam.core.files import make_folder, replacing
-from signcam.core.values import Box, Hand, Head
-from signcam.segmenters.values import CONTOUR_POINTS, Contour, Observation
-from signcam.stream.offline.ahead import ahead
-from signcam.stream.offline.jobs.workers import Report, Workers, run_jobs
-from signcam.stream.offline.locations import fingerprint, locate, read_video, shown
-
-RELEASE = version("signcam")
-# Raise this when a change to the trackers or the contour makes cached observations stale.
-FEATURES_VERSION = 3
+from signcam.segmenters.values import Observation
+from signcam.stream.offline.jobs import Report, Workers, run_jobs
+from signcam.stream.offline.locations import fingerprint, local_copy, locate, shown
+from signcam.stream.offline.tracking import Tracking, track, tracking_version
 
 
 @dataclass(frozen=True)
 class _Job:
     video: str
-    hand: str
-    overlap: bool
+    settings: Tracking
+    entry: Path
 
     def __str__(self) -> str:
-        return shown(self.video)
-
-
-def tracking_version() -> str:
-    return f"{RELEASE}+{FEATURES_VERSION}"
+        return self.settings.name
 
 
 def extract(
@@ -50,97 +39,59 @@ def extract(
     workers: Workers | None = None,
     on_progress: Report | None = None,
 ) -> list[list[Observation]]:
-    """Each video's observations, one a frame. `on_progress` gets the number of videos done, with fractions.
+    """Each video's observations of whoever signs most, one a frame. `on_progress` gets the number of videos done.
 
     A video that cannot be read raises SigncamError, once all the others are in the cache.
     """
     cache_dir = make_folder(cache_dir or user_cache_path("signcam", appauthor=False) / "features")
     workers = workers or Workers()
     overlap = workers.overlap(len(videos))
-    jobs = [_Job(locate(video), hand, overlap) for video in videos]
-    files = [cache_dir / _cache_name(job) for job in jobs]
-    found = {file: clip for file in set(files) if (clip := _load(file))}
-    missing = {file: job for file, job in zip(files, jobs, strict=True) if file not in found}
-    targets, errors = list(missing), []
+    jobs = [
+        _Job(video, Tracking(shown(video), hand, overlap=overlap), cache_dir / _cache_name(video, hand))
+        for video in map(locate, videos)
+    ]
+    found = {job.entry: seen for job in jobs if (seen := _load(job.entry))}
+    missing, errors = list({job.entry: job for job in jobs if job.entry not in found}.values()), []
 
     def progress(share: float) -> None:
         if on_progress:
             on_progress(len(jobs) - len(missing) * (1 - share))
 
     progress(0)
-    for outcome in run_jobs(_observe, list(missing.values()), workers, progress):
-        if isinstance(outcome.value, SigncamError):
-            errors.append(outcome.value)
+    for job, packed in run_jobs(_observe, missing, workers, progress):
+        if isinstance(packed, SigncamError):
+            errors.append(packed)
         else:
-            with replacing(targets[outcome.index]) as part:
-                part.write_bytes(outcome.value)
-            found[targets[outcome.index]] = unpack(outcome.value)
+            with replacing(job.entry) as part:
+                part.write_bytes(packed)
+            found[job.entry] = _load(job.entry)
     if errors:
         raise errors[0]
-    return [found[file] for file in files]
-
-
-def pack(observations: Iterable[Observation]) -> bytes:
-    """An .npz file of plain arrays. Heads, hands and contours each have a row only where they were seen."""
-    times, counts, heads, hands, landmarks, contours = [], [], [], [], [], []
-    for seen in observations:
-        times.append(seen.time)
-        counts.append((seen.head is not None, len(seen.hands), seen.contour is not None))
-        if seen.head:
-            heads.append((*seen.head.box, seen.head.yaw, seen.head.pitch, seen.head.confidence))
-        hands += [(hand.right, hand.dominant, hand.confidence) for hand in seen.hands]
-        landmarks += [hand.landmarks for hand in seen.hands]
-        if seen.contour:
-            contours.append(np.column_stack([seen.contour.points, seen.contour.curvature]).astype(np.float32))
-    file = io.BytesIO()
-    np.savez_compressed(
-        file,
-        times=np.array(times, np.float64),
-        counts=np.array(counts, np.uint8).reshape(-1, 3),
-        heads=np.array(heads, np.float64).reshape(-1, 7),
-        hands=np.array(hands, np.float64).reshape(-1, 3),
-        landmarks=np.array(landmarks, np.float32).reshape(-1, 21, 3),
-        contours=np.array(contours, np.float32).reshape(-1, CONTOUR_POINTS, 3),
-    )
-    return file.getvalue()
-
-
-def unpack(content: bytes) -> list[Observation]:
-    with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
-        heads = iter([Head(Box(*row[:4]), *row[4:]) for row in arrays["heads"].tolist()])
-        rows = zip(arrays["landmarks"], arrays["hands"].tolist(), strict=True)
-        hands = iter([Hand(points, bool(right), bool(dominant), sure) for points, (right, dominant, sure) in rows])
-        contours = iter([Contour(row[:, :2], row[:, 2]) for row in arrays["contours"]])
-        return [
-            Observation(
-                time,
-                next(heads) if has_head else None,
-                tuple(next(hands) for _ in range(hand_count)),
-                next(contours) if has_contour else None,
-            )
-            for time, (has_head, hand_count, has_contour) in zip(
-                arrays["times"].tolist(), arrays["counts"].tolist(), strict=True
-            )
-        ]
+    return [found[job.entry] for job in jobs]
 
 
 def _observe(job: _Job, report: Report) -> bytes:
-    observer = Observer(job.hand)
-    with (
-        closing(read_video(job.video, report, job.overlap)) as frames,
-        closing(observer.observe_all(frames, ahead if job.overlap else nullcontext)) as observations,
-    ):
-        return pack(observations)
+    with local_copy(job.video) as file, tempfile.TemporaryDirectory(prefix="signcam-") as folder:
+        survey = Survey(track(file, job.settings, Path(folder), report).results, job.settings.hand)
+        signer = {survey.main}
+        lines = (
+            Result.of(
+                each.frame, each.time, {n: p for n, p in each.people.items() if n in signer}, survey.main
+            ).to_line()
+            for each in survey.revised()
+        )
+        return gzip.compress(b"".join(lines), 1, mtime=0)
 
 
-def _cache_name(job: _Job) -> str:
-    key = f"{fingerprint(job.video)['sha256']} {job.hand} {tracking_version()}"
-    return f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.npz"
+def _cache_name(video: str, hand: str) -> str:
+    key = f"{fingerprint(video)['sha256']} {hand} {tracking_version()}"
+    return f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.jsonl.gz"
 
 
-def _load(file: Path) -> list[Observation] | None:
-    """None if the entry is missing or damaged: it is then made again."""
+def _load(entry: Path) -> list[Observation]:
+    """Nothing if the entry is missing or damaged: it is then made again."""
     try:
-        return unpack(file.read_bytes())
-    except (FileNotFoundError, EOFError, KeyError, ValueError, zipfile.BadZipFile, zlib.error):
-        return None
+        with gzip.open(entry) as lines:
+            return list(read_results(lines))
+    except (FileNotFoundError, EOFError, gzip.BadGzipFile, zlib.error):
+        return []

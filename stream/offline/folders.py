@@ -1,20 +1,24 @@
 """Finds the videos in folders."""
 
 import os
-from collections.abc import Callable, Iterator
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path, PurePath
 
 from signcam.core.errors import SigncamError
-from signcam.stream.offline.locations import below, filesystem, is_url, shown
+from signcam.media.decoding import VIDEO_SUFFIXES
+from signcam.stream.offline.locations import below, explained, filesystem, is_url, name_of, shown
 
-VIDEO_SUFFIXES = ".3gp .asf .avi .dv .flv .m2ts .m4v .mkv .mov .mp4 .mpeg .mpg .mts .mxf .ogv .ts .vob .webm .wmv"
+LANDMARKS = ".pose"
 
 OnProblem = Callable[[str, str], None]
 
 
-def find_videos(location: str, on_problem: OnProblem) -> dict[str, PurePath]:
+def find_videos(location: str, on_problem: OnProblem, landmarks: bool = False) -> dict[str, PurePath]:
     """The file at a location, or the videos in and below that folder, each with its path from there.
 
+    With `landmarks`, a `.pose` file counts too, unless its video is beside it.
     A folder that cannot be listed is no reason to drop the others: `on_problem` gets it, and a sentence.
     """
     try:
@@ -23,8 +27,14 @@ def find_videos(location: str, on_problem: OnProblem) -> dict[str, PurePath]:
         on_problem(shown(location), str(error) if isinstance(error, SigncamError) else _unlisted(location, error))
         return {}
     if inside is None:
-        return {location: PurePath(PurePath(filesystem(location)[1]).name)}
-    videos = [path for path in inside if _is_video(path) and not any(map(_is_hidden, path.parts))]
+        return {location: name_of(location)}
+    inside = [path for path in inside if not any(map(_is_hidden, path.parts))]
+    filmed = {form for path in inside if _is_video(path) for form in (path, path.with_suffix(""))}
+    videos = [
+        path
+        for path in inside
+        if _is_video(path) or (landmarks and path.suffix.lower() == LANDMARKS and path.with_suffix("") not in filmed)
+    ]
     if not videos:
         on_problem(shown(location), f"The folder {shown(location)} holds no videos.")
     return {below(location, path.as_posix()): path for path in videos}
@@ -33,9 +43,10 @@ def find_videos(location: str, on_problem: OnProblem) -> dict[str, PurePath]:
 def _remote_files(location: str) -> list[PurePath] | None:
     system, root = filesystem(location)
     # A web server's every address passes for a folder, so the name is asked first.
-    if _is_video(PurePath(root)) or not system.isdir(root):
+    if name_of(location).suffix.lower() in (*VIDEO_SUFFIXES, LANDMARKS) or "?" in location:
         return None
-    return [PurePath(path).relative_to(root) for path in sorted(system.find(root))]
+    with explained(location):
+        return [PurePath(path).relative_to(root) for path in sorted(system.find(root))] if system.isdir(root) else None
 
 
 def _local_files(root: Path, on_problem: OnProblem) -> list[PurePath] | None:
@@ -60,8 +71,33 @@ def _unlisted(location: str, error: OSError) -> str:
 
 
 def _is_video(path: PurePath) -> bool:
-    return path.suffix.lower() in VIDEO_SUFFIXES.split()
+    return path.suffix.lower() in VIDEO_SUFFIXES
 
 
 def _is_hidden(name: str) -> bool:
     return name.startswith(".")
+
+
+def beside(video: str, suffixes: Sequence[str]) -> str | None:
+    """The file that has the video's name and the first of these suffixes, in either letter case."""
+    if not is_url(video):
+        path = Path(video)
+        files = _files_by_name(path.parent, path.parent.stat().st_mtime_ns) if path.parent.is_dir() else {}
+        names = (_folded(stem + suffix) for suffix in suffixes for stem in (path.stem, path.name))
+        return next((str(files[name]) for name in names if name in files), None)
+    address, chain, outer = video.partition("::")
+    for suffix in suffixes if "?" not in video else ():
+        system, inner = filesystem(other := address.removesuffix(name_of(video).suffix) + suffix + chain + outer)
+        with explained(other):
+            if system.exists(inner):
+                return other
+    return None
+
+
+@lru_cache(8)
+def _files_by_name(folder: Path, version: int) -> dict[str, Path]:
+    return {_folded(path.name): path for path in sorted(folder.iterdir())}
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()

@@ -11,15 +11,14 @@ import numpy as np
 
 from signcam.core.errors import SigncamError
 from signcam.core.values import Array, Box, Head
-from signcam.media.decoding import Frame, read_frames
+from signcam.media.decoding import VIDEO_SUFFIXES, Frame, read_frames
 from signcam.sessions.formats.box_rows import read_rows
 from signcam.sessions.formats.mot import read_mot
 from signcam.sessions.formats.otb import read_otb
-from signcam.sessions.store import Session
+from signcam.sessions.session import Session
 from signcam.trackers.scores import BoxScores, score_boxes
 
 BOX_FILES = "groundtruth.txt", "groundtruth_rect.txt", "gt.txt", "gt/gt.txt"
-VIDEO_SUFFIXES = ".mp4", ".mov", ".mkv", ".avi", ".webm", ".m4v", ".mpg"
 PICTURE_SUFFIXES = ".jpg", ".jpeg", ".png"
 PICTURES_PER_S = 30
 
@@ -57,9 +56,10 @@ def find_footage(path: Path, box_file: Path | None = None, track: int | None = N
 
 
 def session_footage(session: Session) -> Footage:
-    """The head keyframes that someone corrected. The tracker finds the head itself, as it did live."""
-    times = np.array(session.timeline().times)
-    boxes = {int(np.abs(times - keyframe.time).argmin()): keyframe.box for keyframe in session.labels().heads}
+    """The main person's corrected head keyframes. The tracker finds the head itself, as it did live."""
+    times, main = session.timeline().times, session.details().person
+    heads = (keyframe for keyframe in session.labels().heads if keyframe.person == main)
+    boxes = {int(np.abs(times - keyframe.time).argmin()): keyframe.box for keyframe in heads}
     if not boxes:
         raise SigncamError(f"Session {session.id} has no head keyframes; draw some on its labelling page.")
     return Footage(session.id, partial(read_frames, session.video_path), boxes, given_start=False)

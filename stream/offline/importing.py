@@ -1,97 +1,140 @@
-"""Makes a session from a video file: an upright H.264 copy, every frame analysed, and any labels that came with it."""
+"""Makes a session from a video file: an upright H.264 copy, every frame tracked, and any labels that came with it."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+import shutil
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import av
 
-from signcam.analysis.analyzer import Analyzer
-from signcam.analysis.codec import to_line
-from signcam.core.files import make_file, make_folder
-from signcam.media.decoding import DamagedVideo, Frame, open_video, read_frames
+from signcam.analysis.observer import HeadBox
+from signcam.analysis.scorer import Scorer
+from signcam.analysis.survey import Survey
+from signcam.core.files import make_file, make_folder, sync
+from signcam.core.text import MAX_NAME, NOT_XML, clean_name
+from signcam.media.decoding import DamagedVideo, open_video, read_frames, video_stream
+from signcam.media.encoding import Size
 from signcam.media.writing import writing_video
-from signcam.sessions.exchange import read_labels
-from signcam.sessions.formats.glosses import Reading, by_gloss, is_spelled
-from signcam.sessions.labels import Label, Labels, gaps
-from signcam.sessions.models import current_model
-from signcam.sessions.session import MAX_NAME, Session, clean_name
-from signcam.sessions.store import SessionStore
+from signcam.sessions.models import Models
+from signcam.sessions.participants import assign
+from signcam.sessions.session import Session
+from signcam.sessions.suggestions import suggestions
+from signcam.sessions.understanding import Choices, Understanding, read_label_file, understand
+from signcam.stream.offline.analyze.index import finished_results
+from signcam.stream.offline.jobs import Report, part_of
+from signcam.stream.offline.locations import fingerprint
+from signcam.stream.offline.tracking import Tracked, Tracking, results_in, track, tracking_settings
+
+NO_HANDS = "No hands were found in it, so there is no fingerspelling to suggest."
 
 
 @dataclass(frozen=True)
 class Import:
-    """With `complete`, the labels mark all the fingerspelling. With `glosses`, only those like fs-WORD mark any.
-
-    `upload_name` is set for a file sent by a page.
-    """
+    """`upload_name` is set for a file sent by a page."""
 
     video: Path
     labels: Path | None = None
-    tier: str | None = None
-    complete: bool = False
+    choices: Choices = field(default_factory=Choices)
     title: str = ""
     signer: str = ""
     hand: str = "auto"
-    model: Path | None = None
-    glosses: bool = False
+    head_box: HeadBox | None = None
+    words: tuple[str, ...] = ()
     upload_name: str = ""
+    overlap: bool = False
+
+    def __str__(self) -> str:
+        return self.upload_name or str(self.video)
 
     @property
     def name(self) -> str:
         return self.upload_name or self.video.name
 
 
-def import_video(
-    store: SessionStore, job: Import, progress: Callable[[float], None] = lambda done: None
-) -> tuple[Session, list[str]]:
-    """The new session, and what to tell the user about it. It appears in the store only once it is whole."""
-    title, signer = clean_name(job.title or Path(job.name).stem[:MAX_NAME]), clean_name(job.signer)
-    duration, has_sound = _probe(job)
-    reading = read_labels(job.labels, job.tier, job.name, duration) if job.labels else Reading([])
-    if job.glosses:
-        reading = Reading(by_gloss(reading.labels), "Read the glosses.")
-    labels, notes = Labels.of(reading.labels), ["The session has the picture only, not the sound."] * has_sound
-    analyzer = Analyzer(job.model or current_model(store), job.hand)
-    with store.workspace() as workspace:
+@dataclass(frozen=True)
+class Imported:
+    """`notes` are for the user, besides what was understood of the labels."""
+
+    session: str
+    notes: list[str]
+
+
+def preview(job: Import) -> Understanding:
+    """What the labels mean. It is quick, and refuses what the import would."""
+    clean_name(job.title), clean_name(job.signer)
+    with open_video(job.video, str(job)) as container:
+        duration, stream = container.duration and container.duration / av.time_base, video_stream(container)
+        fps = float(stream.guessed_rate) if stream and stream.guessed_rate else None
+    if job.labels is None:
+        return Understanding()
+    return understand(read_label_file(job.labels, job.name, duration, fps), job.choices, job.name, duration)
+
+
+def import_video(models: Models, job: Import, report: Report = lambda _: None) -> Imported:
+    """The session appears in the store only once it is whole."""
+    understanding, model, sha256 = preview(job), models.load(), fingerprint(str(job.video.absolute()))["sha256"]
+    with models.store.workspace() as workspace:
         session = Session(make_folder(workspace / "session"))
-        with (
-            writing_video(make_file(session.video_path)) as writer,
-            make_file(session.results_path).open("wb") as results,
-        ):
+        tracked = _tracked(job, sha256, workspace, part_of(report, 0, 0.55))
+        survey = Survey(tracked.results, job.hand, tracked.chosen)
+        signer, main = clean_name(job.signer), survey.main or 1
+        is_sure = tracked.chosen is not None or survey.census.has_one_signer
+        labels, notes = assign(
+            understanding,
+            job.choices if job.labels else Choices(),
+            survey.census.people,
+            main,
+            is_sure,
+            signer,
+            survey.length_s,
+        )
+        signer = signer or next((entry.name for entry in labels.people if entry.person == main), "")
 
-            def stored_frames() -> Iterator[Frame]:
-                try:
-                    for frame in read_frames(job.video, job.upload_name or None):
-                        progress(min(frame.time / duration, 1) if duration else 0)
-                        yield writer.write(frame)
-                except DamagedVideo as error:
-                    notes.append(f"{error} The session holds what could be read.")
-
-            results.writelines(map(to_line, analyzer.run(stored_frames())))
-        session.begin(*writer.size, title, signer, clean_name(job.name[:MAX_NAME]))
-        session.finish()
-        duration = session.details().duration
-        if job.complete:
-            labels = Labels.of([*labels.spans, *(Label(*gap, False) for gap in gaps(labels.spans, duration))])
+        size, is_sound_whole = _copy(job, session, part_of(report, 0.55, 0.9))
+        with make_file(session.results_path).open("wb") as lines:
+            lines.writelines(result.to_line() for result in Scorer(model, job.words).run(survey.revised()))
+        original = str(job.video.absolute())
+        original = "" if job.upload_name or NOT_XML.search(original) else original
+        title, source = job.title.strip() or Path(job.name).stem[:MAX_NAME], clean_name(job.name[:MAX_NAME])
+        session.begin(size, title, signer, source=source, original=original, sha256=sha256)
+        damage = f"{NOT_XML.sub('?', tracked.damage)} The session holds what could be read." if tracked.damage else ""
+        session.finish(person=main, damage=damage)
         labels.save(session.labels_path)
-        notes += _notes(reading, duration) if job.labels else []
-        progress(1)
-        return Session(session.folder.rename(store.new_folder())), notes
+        if job.labels and job.labels.suffix.lower() == ".eaf":
+            shutil.copyfile(job.labels, make_file(session.elan_path))
+        if job.words:
+            session.expect(job.words)
+        suggestions(session, model, part_of(report, 0.9, 1))
+        for path in session.folder.glob("[!.]*"):
+            sync(path)
+        notes += filter(
+            None,
+            [
+                damage,
+                NO_HANDS * (not survey.census.has_hands),
+                "Some of its sound could not be read." * (not is_sound_whole),
+            ],
+        )
+        return Imported(session.folder.rename(models.store.new_folder()).name, notes)
 
 
-def _probe(job: Import) -> tuple[float | None, bool]:
-    """The length that the file states, and whether it has sound."""
-    with open_video(job.video, job.upload_name or None) as container:
-        return container.duration / av.time_base if container.duration else None, bool(container.streams.audio)
+def _tracked(job: Import, sha256: str, folder: Path, report: Report) -> Tracked:
+    if found := finished_results(sha256, tracking_settings(job.hand, job.head_box)):
+        frames, receipt = found
+        return Tracked(
+            partial(results_in, frames), receipt.size, receipt.person if job.head_box else None, receipt.damage
+        )
+    return track(job.video, Tracking(str(job), job.hand, job.head_box, job.overlap), folder, report)
 
 
-def _notes(reading: Reading, duration: float) -> list[str]:
-    spelled = sum(label.spelling for label in reading.labels)
-    notes = [f"{reading.note} Spans: {spelled} fingerspelling, {len(reading.labels) - spelled} not.".strip()]
-    glossed = sum(is_spelled(label.text) for label in reading.labels)
-    if 0 < glossed < spelled / 2:
-        notes.append(f"Only {glossed} are written like fs-WORD; if the others are signs, import again with --glosses.")
-    if late := sum(label.start >= duration for label in reading.labels):
-        notes.append(f"{late} of them start after the video's end at {duration:.1f} s: are they for another video?")
-    return notes
+def _copy(job: Import, session: Session, report: Report) -> tuple[Size, bool]:
+    """The copy's size, and whether it has all of the sound."""
+    with (
+        make_file(session.video_path).open("wb") as file,
+        writing_video(file, job.video) as writer,
+        suppress(DamagedVideo),
+    ):
+        for frame in read_frames(job.video, str(job), report):
+            writer.write(frame)
+    return writer.size, writer.sound is None or writer.sound.whole

@@ -3,22 +3,17 @@
 import hashlib
 import os
 import re
-import time
-from collections import deque
-from collections.abc import Generator
-from contextlib import ExitStack, closing
-from pathlib import Path
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path, PurePath
 from typing import Any, TypedDict
 
 import fsspec
-import numpy as np
 
 from signcam.core.errors import SigncamError
-from signcam.media.decoding import Frame, check_file, read_frames
-from signcam.stream.offline.ahead import ahead
-from signcam.stream.offline.jobs.workers import Report
-
-REPORT_EVERY_S = 0.25
+from signcam.core.secrets import public, without_secrets
+from signcam.media.decoding import check_file
 
 
 class Fingerprint(TypedDict):
@@ -44,39 +39,81 @@ def is_url(location: str) -> bool:
 
 
 def shown(location: str) -> str:
-    """Fit for messages and receipts: without the user name and password that a URL may hold."""
-    return re.sub(r"(?<=://)[^/]*@", "", location)
+    """Fit for messages and receipts."""
+    return public(location)
+
+
+def name_of(location: str) -> PurePath:
+    """The last part of the path."""
+    return PurePath(PurePath(shown(location).partition("::")[0] if is_url(location) else location).name)
 
 
 def filesystem(location: str) -> tuple[Any, str]:
     """fsspec's file system for a location, and the path within it."""
     if not is_url(location):
         return fsspec.filesystem("file"), location
+    with explained(location):
+        # A signed address is good only as it was written.
+        options = {"encoded": True} if re.match(r"https?://\S*\?", location) else {}
+        system, path = fsspec.url_to_fs(location, **options)
+        system.invalidate_cache()
+        return system, path
+
+
+@contextmanager
+def explained(location: str) -> Iterator[None]:
     try:
-        return fsspec.url_to_fs(location, use_listings_cache=False)
+        yield
+    except SigncamError:
+        raise
+    except FileNotFoundError:
+        raise SigncamError(f"There is no file at {shown(location)}, or it cannot be reached.") from None
     except Exception as error:  # each protocol's package has errors of its own
-        raise SigncamError(f"{shown(location)} cannot be opened: {str(error).rstrip('.')}.") from None
+        reason = getattr(error, "strerror", None) or getattr(error, "message", None) or str(error)
+        raise SigncamError(f"{shown(location)} cannot be opened: {without_secrets(reason).rstrip('.')}.") from None
 
 
-def fingerprint(location: str, known: Fingerprint | None = None) -> Fingerprint:
-    stamp = None
+@contextmanager
+def local_copy(location: str) -> Iterator[Path]:
+    """A remote file is fetched whole, as many servers cannot jump about in one."""
     if not is_url(location):
-        check_file(Path(location), location)
-        status = Path(location).stat()
-        stamp = [status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino]
-        if known and known["stamp"] == stamp:
-            return known
+        yield Path(location)
+        return
     system, path = filesystem(location)
-    if not system.isfile(path):
-        raise SigncamError(f"There is no file at {shown(location)}, or it cannot be reached.")
-    digest = hashlib.sha256()
+    with tempfile.TemporaryDirectory(prefix="signcam-") as folder:
+        copy = Path(folder, "copy").with_suffix(name_of(location).suffix)
+        with explained(location):
+            system.get_file(path, str(copy))
+        yield copy
+
+
+def size_of(location: str) -> int:
+    """Above 0, and the same for every file whose size is not at hand."""
     try:
-        with system.open(path, "rb") as file:
-            while block := file.read(1 << 20):
-                digest.update(block)
-    except PermissionError:
-        raise SigncamError(f"You do not have permission to read {shown(location)}.") from None
-    return {"sha256": digest.hexdigest(), "stamp": stamp}
+        return Path(location).stat().st_size + 1
+    except OSError:
+        return 1
+
+
+def stamp_of(location: str) -> list[int] | None:
+    if is_url(location):
+        return None
+    status = Path(location).stat()
+    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino]
+
+
+def fingerprint(location: str, known: Fingerprint | None = None, copy: Path | None = None) -> Fingerprint:
+    """`copy` is the file's local copy, if the caller has made one."""
+    with nullcontext(copy) if copy else local_copy(location) as path:
+        check_file(path, shown(location))
+        stamp = stamp_of(location)
+        if stamp and known and known["stamp"] == stamp:
+            return known
+        try:
+            with path.open("rb") as file:
+                return {"sha256": hashlib.file_digest(file, "sha256").hexdigest(), "stamp": stamp}
+        except PermissionError:
+            raise SigncamError(f"You do not have permission to read {shown(location)}.") from None
 
 
 def below(folder: str, name: str) -> str:
@@ -86,22 +123,3 @@ def below(folder: str, name: str) -> str:
     protocol, rest = folder.split("://", 1)
     path, chain, outer = rest.partition("::")
     return f"{protocol}://{path}{'' if path.endswith('/') or not path else '/'}{name}{chain}{outer}"
-
-
-def read_video(location: str, report: Report, overlap: bool) -> Generator[Frame, None, None]:
-    """The frames. With `overlap`, they are decoded on a second thread while the caller works on earlier ones."""
-    # Once it has freed a block this large, glibc reuses the memory of pictures instead of mapping each afresh.
-    np.empty(30_000_000, np.uint8)
-    shares: deque[float] = deque([0.0], maxlen=1)
-    with ExitStack() as stack:
-        file = Path(location)
-        if is_url(location):
-            system, path = filesystem(location)
-            file = stack.enter_context(system.open(path, "rb"))
-        frames = stack.enter_context(closing(read_frames(file, shown(location), shares.append)))
-        reported = time.monotonic()
-        for frame in stack.enter_context(ahead(frames)) if overlap else frames:
-            if time.monotonic() > reported + REPORT_EVERY_S:
-                reported = time.monotonic()
-                report(shares[0])
-            yield frame

@@ -1,22 +1,34 @@
 """Long work for the pages, in low-priority child processes so that live video keeps its rate."""
 
 import asyncio
-import json
-import os
 import secrets
-import subprocess
-import sys
 from collections import defaultdict
-from contextlib import ExitStack, suppress
+from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from signcam.core.errors import SigncamError
 from signcam.sessions.store import SessionStore
+from signcam.stream.offline.jobs.pool import Pool
+from signcam.stream.server import tasks
 
 MAX_JOBS = 200
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+
+
+async def in_background(task: Any, on_start: Callable[[Callable[[], float]], None] = lambda share: None) -> Any:
+    """What one of the `tasks` gives. `on_start` gets a way to ask how much is done. Cancelling stops the process."""
+    pool = Pool(1, background=True)
+    try:
+        running = pool.submit(tasks.run, task)
+        on_start(running.share)
+        value = await asyncio.wrap_future(running.future)
+    finally:
+        await asyncio.to_thread(pool.close)
+    if isinstance(value, SigncamError):
+        raise value
+    return value
 
 
 @dataclass
@@ -25,18 +37,21 @@ class Job:
 
     kind: str
     title: str
-    request: dict[str, Any] = field(default_factory=dict)
+    task: Any
     files: ExitStack = field(default_factory=ExitStack)
     download: Path | None = None
     id: str = field(default_factory=lambda: secrets.token_hex(8))
-    state: dict[str, Any] = field(default_factory=lambda: {"progress": None, "outcome": None, "error": None})
+    share: Callable[[], float] | None = None
+    outcome: tasks.Outcome | None = None
+    error: str | None = None
 
     @property
     def ended(self) -> bool:
-        return bool(self.state["outcome"] or self.state["error"])
+        return bool(self.outcome or self.error)
 
     def to_record(self) -> dict[str, Any]:
-        return {"id": self.id, "kind": self.kind, "title": self.title, **self.state}
+        state = {"progress": self.share and self.share(), "outcome": self.outcome, "error": self.error}
+        return {"id": self.id, "kind": self.kind, "title": self.title, **state}
 
 
 class Jobs:
@@ -72,33 +87,9 @@ class Jobs:
 
     async def _run(self, job: Job) -> None:
         async with self._turns[job.kind]:
-            job.state["progress"] = 0
             try:
-                await self._supervise(job)
-            finally:
-                if not job.ended:
-                    job.state["error"] = "The work stopped unexpectedly; the terminal that runs signcam may say why."
-        if job.state["error"] or not job.download:
+                job.outcome = await in_background(job.task, lambda share: setattr(job, "share", share))
+            except (SigncamError, OSError) as error:
+                job.error = str(error)
+        if job.error or not job.download:
             await asyncio.to_thread(job.files.close)
-
-    async def _supervise(self, job: Job) -> None:
-        child = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "signcam.stream.server.job_process"),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | ONE_THREAD,
-            limit=16 << 20,
-            creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
-            process_group=None if sys.platform == "win32" else 0,  # Ctrl+C is for the server, which stops the child
-        )
-        assert child.stdin and child.stdout
-        try:
-            request = {"kind": job.kind, "root": self._store.root, **job.request}
-            child.stdin.write(json.dumps(request, default=str).encode() + b"\n")
-            async for line in child.stdout:
-                job.state |= json.loads(line)
-            await child.wait()
-        finally:
-            with suppress(ProcessLookupError):
-                child.kill()
-            await child.communicate()

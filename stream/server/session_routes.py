@@ -3,34 +3,38 @@
 import json
 import re
 from asyncio import to_thread
-from collections.abc import Callable
-from functools import lru_cache
-from pathlib import Path
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from typing import Any
 
 import numpy as np
 from aiohttp import web
 
 from signcam.analysis.overlay import shapes
-from signcam.analysis.results import Record
+from signcam.analysis.results import Record, Result, to_json
 from signcam.core.errors import SigncamError
+from signcam.core.files import FORMAT
+from signcam.media.encoding import Size
+from signcam.media.packets import packets_around
 from signcam.segmenters.model import Model
-from signcam.sessions.exchange import SPAN_SUFFIXES, spans_text
-from signcam.sessions.labels import Conflict, Edit
-from signcam.sessions.models import current_model
+from signcam.segmenters.values import FINGERSPELLING
+from signcam.sessions.edits import Conflict, Edit
+from signcam.sessions.models import Models
 from signcam.sessions.session import Session
-from signcam.sessions.store import NoSuchSession, SessionStore
-from signcam.sessions.timeline import Timeline, packets_around
+from signcam.stream.offline.export.spans import SPAN_SUFFIXES
 from signcam.stream.server.job_routes import JobRoutes
 from signcam.stream.server.messages import json_object
+from signcam.stream.server.open_sessions import OpenSessions
 from signcam.stream.server.replies import attachment, file_reply, refusal
 
 MAX_FRAMES = 300
 NO_SCORE = -128
 
 
-def add_session_routes(app: web.Application, store: SessionStore, use_model: Callable[[Model], None]) -> None:
-    routes = SessionRoutes(store)
+def add_session_routes(app: web.Application, models: Models, use_model: Callable[[Model], None]) -> None:
+    sessions, store = OpenSessions(models), models.store
+    routes = SessionRoutes(sessions)
+    app.on_cleanup.append(lambda _: sessions.close())
     app.add_routes(
         [
             web.get("/api/sessions", routes.sessions),
@@ -50,12 +54,12 @@ def add_session_routes(app: web.Application, store: SessionStore, use_model: Cal
             web.delete("/api/trash/{id}", routes.mover(store.erase)),
         ]
     )
-    JobRoutes(store, use_model).add_to(app)
+    JobRoutes(models, use_model).add_to(app)
 
 
 class SessionRoutes:
-    def __init__(self, store: SessionStore) -> None:
-        self._store = store
+    def __init__(self, sessions: OpenSessions) -> None:
+        self._open, self._store = sessions, sessions.models.store
 
     async def sessions(self, request: web.Request) -> web.Response:
         return web.json_response(await to_thread(self._store.list))
@@ -64,11 +68,11 @@ class SessionRoutes:
         return web.json_response(await to_thread(self._store.trash))
 
     async def session(self, request: web.Request) -> web.Response:
-        def describe(session: Session) -> str:
-            spans = [(span.start, span.end, span.confidence) for span in self._timeline(session).suggestions()]
-            return json.dumps({"id": session.id, **vars(session.details()), "suggestions": spans})
-
-        return web.json_response(text=await self._with(request, describe))
+        async with self._session(request) as session:
+            details, found = await to_thread(session.details), await self._open.suggestions(session)
+        own = (span for span in found.spans if (span.tier, span.person) == (FINGERSPELLING, details.person))
+        spans = [(span.start, span.end, span.confidence) for span in own]
+        return web.json_response({"id": session.id, **details.to_record(), "suggestions": spans})
 
     async def rename(self, request: web.Request) -> web.Response:
         body = await json_object(request)
@@ -80,10 +84,7 @@ class SessionRoutes:
 
     def mover(self, move: Callable[[str], None]) -> Callable[[web.Request], Any]:
         async def handle(request: web.Request) -> web.Response:
-            try:
-                await to_thread(move, request.match_info["id"])
-            except NoSuchSession as error:
-                raise refusal(web.HTTPNotFound, error) from None
+            await to_thread(move, request.match_info["id"])
             return web.json_response({})
 
         return handle
@@ -97,42 +98,43 @@ class SessionRoutes:
     async def timeline(self, request: web.Request) -> web.Response:
         """The frames' edges as little-endian doubles, then a signed byte for each frame's score."""
 
-        def pack(session: Session) -> bytes:
-            timeline = self._timeline(session)
-            scores = np.nan_to_num(np.clip(timeline.scores, -1, 1) * 127, nan=NO_SCORE).round()
-            return timeline.edges.astype("<f8").tobytes() + scores.astype(np.int8).tobytes()
-
-        return web.Response(body=await self._with(request, pack), content_type="application/octet-stream")
+        async with self._session(request) as session:
+            timeline, found = await self._open.timeline(session), await self._open.suggestions(session)
+            values = found.values(FINGERSPELLING, (await to_thread(session.details)).person, timeline)
+        scores = np.nan_to_num(np.clip(values, -1, 1) * 127, nan=NO_SCORE).round()
+        body = timeline.edges.astype("<f8").tobytes() + scores.astype(np.int8).tobytes()
+        return web.Response(body=body, content_type="application/octet-stream")
 
     async def frames(self, request: web.Request) -> web.Response:
         """The overlays of `count` frames from `first`; null where a frame was not analysed."""
         first, count = _number(request, "first"), min(_number(request, "count"), MAX_FRAMES)
 
-        def draw(session: Session) -> str:
-            timeline = self._timeline(session)
-            records = session.records(timeline, range(first, min(first + count, len(timeline.times))))
-            return json.dumps([record and _overlay(record) for record in records])
+        def draw() -> str:
+            results = session.results_on(timeline, range(first, min(first + count, len(timeline.times))))
+            labels, size = session.labels(), session.size
+            return to_json([result and _overlay(found.applied(result, labels), size) for result in results])
 
-        return web.json_response(text=await self._with(request, draw))
+        async with self._session(request) as session:
+            timeline, found = await self._open.timeline(session), await self._open.suggestions(session)
+            return web.json_response(text=await to_thread(draw))
 
     async def packets(self, request: web.Request) -> web.Response:
         """What the page needs to decode a frame and its neighbours. A header says how the body divides."""
         frame = _number(request, "frame")
-
-        def read(session: Session) -> web.Response:
-            timeline = self._timeline(session)
-            start, parts = packets_around(session.video_path, timeline.times[min(frame, len(timeline.times) - 1)])
-            layout = {"first": int(timeline.times.searchsorted(start - 1e-6)), "sizes": list(map(len, parts))}
-            return web.Response(body=b"".join(parts), headers={"Packets": json.dumps(layout)})
-
-        return await self._with(request, read)
+        async with self._session(request) as session:
+            times = (await self._open.timeline(session)).times
+            start, parts = await to_thread(packets_around, session.video_path, times[min(frame, len(times) - 1)])
+        layout = {"first": int(times.searchsorted(start - 1e-6)), "sizes": list(map(len, parts))}
+        return web.Response(body=b"".join(parts), headers={"Packets": json.dumps(layout)})
 
     async def labels(self, request: web.Request) -> web.Response:
-        return web.json_response(text=await self._with(request, lambda s: json.dumps(s.labels().to_record())))
+        return web.json_response(
+            text=await self._with(request, lambda s: to_json(s.labels().to_record() | {"format": FORMAT}))
+        )
 
     async def edit(self, request: web.Request) -> web.Response:
-        edit = Edit.from_record(await json_object(request))
-        labels = await self._with(request, lambda session: session.edit(edit))
+        record = await json_object(request)
+        labels = await self._with(request, lambda s: s.edit(Edit.from_record(record, s.details().person)))
         return web.json_response({"revision": labels.revision})
 
     async def export(self, request: web.Request) -> web.Response:
@@ -140,25 +142,20 @@ class SessionRoutes:
         if suffix not in SPAN_SUFFIXES:
             raise SigncamError("Spans export as eaf, vtt or csv.")
 
-        def write(session: Session) -> web.Response:
-            text, headers = spans_text(session, suffix, current_model(self._store)), attachment(session, suffix)
-            return web.Response(body=text.encode(), content_type="application/octet-stream", headers=headers)
-
-        return await self._with(request, write)
+        async with self._session(request) as session:
+            body, headers = await self._open.spans_file(session, suffix), await to_thread(attachment, session, suffix)
+        return web.Response(body=body, content_type="application/octet-stream", headers=headers)
 
     async def _with(self, request: web.Request, work: Callable[[Session], Any], finished: bool = True) -> Any:
-        find = self._store.finished if finished else self._store.open
+        async with self._session(request, finished) as session:
+            return await to_thread(work, session)
+
+    @asynccontextmanager
+    async def _session(self, request: web.Request, finished: bool = True) -> AsyncIterator[Session]:
         try:
-            return await to_thread(lambda: work(find(request.match_info["id"])))
-        except NoSuchSession as error:
-            raise refusal(web.HTTPNotFound, error) from None
+            yield await to_thread(self._store.finished if finished else self._store.open, request.match_info["id"])
         except Conflict as error:
             raise refusal(web.HTTPConflict, error) from None
-        except OSError as error:
-            raise refusal(web.HTTPInsufficientStorage, f"The session's files failed: {error.strerror}.") from None
-
-    def _timeline(self, session: Session) -> Timeline:
-        return _cached_timeline(session.folder, current_model(self._store), session.results_path.stat().st_mtime_ns)
 
 
 def _number(request: web.Request, name: str) -> int:
@@ -167,15 +164,10 @@ def _number(request: web.Request, name: str) -> int:
     return int(text)
 
 
-def _overlay(record: Record) -> Record:
+def _overlay(result: Result, size: Size) -> Record:
     """`hand` is the square that a close-up of the dominant hand shows. Sized by the head, it stays steady."""
-    head, hand = record["head"] and record["head"]["box"], None
-    for points in (np.array(each["landmarks"]) for each in record["hands"] if each["dominant"]):
-        side = max(1.7 * head[3] if head else 0, 1.3 * np.ptp(points, axis=0).max(), 8)
-        hand = [*(points.mean(0) - side / 2), side, side]
-    return {"layers": shapes(record), "head": head, "hand": hand}
-
-
-@lru_cache(maxsize=4)
-def _cached_timeline(folder: Path, model: Path | None, version: int) -> Timeline:
-    return Session(folder).timeline(model)
+    head, hand = result.head and list(result.head.box), None
+    for points in (each.landmarks[:, :2].astype(float) for each in result.hands if each.dominant):
+        side = max(1.7 * head[3] if head else 0, 1.3 * float(np.ptp(points, axis=0).max()), 8)
+        hand = [*(points.mean(0) - side / 2).tolist(), side, side]
+    return {"layers": shapes(result, size), "head": head, "hand": hand}

@@ -16,7 +16,7 @@ from aiortc import RTCIceServer
 from aiortc.rtcicetransport import parse_stun_turn_uri
 
 from signcam.core.errors import SigncamError
-from signcam.sessions.store import SessionStore
+from signcam.sessions.models import Models
 from signcam.stream.live.pipeline import Pipeline
 from signcam.stream.server.auth import Auth
 from signcam.stream.server.connections import ConnectionLimits, Connections
@@ -42,7 +42,7 @@ class ServerSettings:
 
 @asynccontextmanager
 async def serving(
-    pipeline: Pipeline, menu: SourceMenu, store: SessionStore, auth: Auth, settings: ServerSettings
+    pipeline: Pipeline, menu: SourceMenu, models: Models, auth: Auth, settings: ServerSettings
 ) -> AsyncIterator[str]:
     """Serve while the block runs; yields the page's address, without the token."""
 
@@ -54,7 +54,7 @@ async def serving(
     auth.install(app)
     app.middlewares.append(connections.admit)
     LiveRoutes(pipeline, menu, settings.ice_servers, settings.max_viewers).install(app)
-    add_session_routes(app, store, pipeline.analysis.use_model)
+    add_session_routes(app, models, pipeline.analysis.use_model)
     app.add_routes([web.get("/", live_page), web.static("/web", settings.pages)])
     # No access log: addresses can hold the token. No decompression: it would be done for strangers too.
     runner = web.AppRunner(app, access_log=None, auto_decompress=False, shutdown_timeout=0.3)

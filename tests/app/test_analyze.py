@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import random
 import signal
 import socket
 import subprocess
@@ -15,11 +16,10 @@ from driving import SIGNCAM, signcam
 from footage import write_demo
 
 from signcam.core.errors import SigncamError
-from signcam.sessions.formats.elan import read_tiers
+from signcam.sessions.formats.elan.document import Document
 from signcam.stream.offline.analyze.videos import analyze_videos
-from signcam.stream.offline.extraction import extract, pack
-from signcam.stream.offline.jobs import cluster
-from signcam.stream.offline.jobs.workers import Workers
+from signcam.stream.offline.extraction import extract
+from signcam.stream.offline.jobs import Workers, cluster
 from signcam.stream.sources.demo import DEMO_SPANS
 
 
@@ -39,7 +39,7 @@ def expected(corpus, tmp_path_factory):
 
 
 def results(out):
-    return {path.name: path.read_bytes() for path in out.iterdir() if path.suffix in (".jsonl", ".csv")}
+    return {path.name: path.read_bytes() for path in out.iterdir() if path.name.endswith((".jsonl", ".spans.csv"))}
 
 
 @contextmanager
@@ -48,7 +48,7 @@ def under_way(out, *arguments):
     command = [*SIGNCAM, "analyze", "--out", out, *arguments]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
         try:
-            while len(list(out.glob(".unfinished/*"))) < 2:
+            while len(list(out.glob(".unfinished/*/tracked.jsonl"))) < 2:
                 assert process.poll() is None, process.stderr.read()
                 time.sleep(0.01)
             yield process
@@ -79,9 +79,7 @@ def test_one_video_gives_frames_spans_and_elan_under_a_progress_bar(tmp_path):
     edges = float(span["start"]), float(span["end"])
     assert edges == pytest.approx(DEMO_SPANS[0], abs=0.4)
     assert all(record["fingerspelling"]["label"] == (edges[0] <= record["time"] < edges[1]) for record in records)
-    assert [(label.start, label.end) for tier in read_tiers(tmp_path / "talk.eaf").values() for label in tier] == [
-        edges
-    ]
+    assert [span[:2] for span in Document.read(tmp_path / "talk.eaf").spans["suggested"]] == [edges]
 
 
 def test_a_bad_file_gets_one_sentence_and_a_failing_exit(tmp_path):
@@ -106,6 +104,13 @@ def test_a_crashed_worker_costs_one_video_and_the_next_run_makes_it_up(corpus, e
     assert sorted(analysis.reused for analysis in analyze_videos([corpus], tmp_path)) == [False, True, True]
     assert results(tmp_path) == expected
     assert not (tmp_path / ".unfinished").exists()
+
+
+def test_a_folder_of_many_bad_files_ends(tmp_path):
+    for number in range(210):
+        (tmp_path / f"{number}.mp4").write_bytes(random.Random(number).randbytes(999))
+    outcome = signcam("analyze", tmp_path, "--out", tmp_path / "out", "--workers", 2, timeout=120)
+    assert (outcome.returncode, outcome.stderr.count("Error: ")) == (1, 210)
 
 
 def test_ctrl_c_stops_the_workers_and_leaves_nothing_half_written(corpus, expected, tmp_path):
@@ -140,7 +145,7 @@ def test_dask_gives_the_local_results_though_a_worker_is_killed(corpus, expected
 
         videos = [write_demo(tmp_path / "short.mp4", 0.2)]
         (remote,) = extract(videos, cache_dir=tmp_path / "cache", workers=Workers(scheduler=address))
-        assert pack(remote) == pack(extract(videos)[0])
+        assert [seen.to_line() for seen in remote] == [seen.to_line() for seen in extract(videos)[0]]
 
 
 @pytest.mark.parametrize("scheme", ["", "tcp://", "tpc://"])

@@ -9,9 +9,10 @@ from click.testing import CliRunner
 from footage import write_demo
 
 from signcam.cli import cli
+from signcam.sessions.edits import Edit
 from signcam.sessions.formats.mot import mot_text
 from signcam.sessions.formats.otb import otb_text
-from signcam.sessions.labels import Edit, HeadKeyframe
+from signcam.sessions.labels import HeadKeyframe
 from signcam.sessions.store import SessionStore
 from signcam.stream.sources.demo import demo_head_box, demo_picture
 
@@ -48,7 +49,7 @@ def test_a_folder_of_videos_and_picture_sequences(video, tmp_path):
 
 def test_keyframes_only_and_a_wrong_one_costs_its_share(video, tmp_path):
     keyframes = [(2, BOXES[2], 1), (6, BOXES[6], 1), (10, BOXES[10]._replace(x=0), 1)]
-    (tmp_path / "keys.txt").write_text(mot_text(keyframes))
+    (tmp_path / "keys.txt").write_text(mot_text((frame, 1, *rest) for frame, *rest in keyframes))
     (row,) = figures(video, "--boxes", tmp_path / "keys.txt")
     assert (row["boxes"], row["precision"], row["found"]) == (2, 0.5, 1)
     assert 0.45 < row["overlap"] < 0.5

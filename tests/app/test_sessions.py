@@ -1,23 +1,30 @@
 """`signcam import`, `sessions` and `export`."""
 
+import csv
 import itertools
 import json
+import os
+import zipfile
 
+import av
 import numpy as np
 import pytest
 from click.testing import CliRunner
-from footage import write_demo
-from recorded import HEAD, number_in, numbered_picture, record, uneven_times
+from footage import write_demo, write_demo_with_sound
+from label_files import spelling, texts, words, write_eaf
+from recorded import HEAD, number_in, numbered_picture, record, suggest, uneven_times
 
-from signcam.analysis.codec import read_observations
 from signcam.cli import cli
 from signcam.core.values import Box
 from signcam.media.decoding import read_frames
-from signcam.sessions.exchange import read_labels
-from signcam.sessions.formats.elan import to_elan
+from signcam.segmenters.values import Reading, Span
+from signcam.sessions.edits import Edit
+from signcam.sessions.formats.elan.document import Document
 from signcam.sessions.formats.mot import read_mot
-from signcam.sessions.labels import Edit, HeadKeyframe, Label
+from signcam.sessions.labels import HeadKeyframe, Label
 from signcam.sessions.store import SessionStore
+from signcam.stream.offline import importing
+from signcam.stream.offline.export import files
 
 
 @pytest.fixture
@@ -37,14 +44,20 @@ def run(store):
 
 def test_import_copies_analyses_and_takes_the_labels(run, store, tmp_path):
     video, labels = write_demo(tmp_path / "Lesson 1.mov", 0.5, size=(480, 270)), tmp_path / "words.CSV"
-    labels.write_text("start,end,text\n0.1,0.233,=1+1\n9,10,LATE\n")
+    labels.write_text("start,end,text\n0.1,0.233,=1+1\n0.4,0.45,OK\n")
     original = video.read_bytes()
     result = run("import", video, "--labels", labels, "--signer", "Ana", "--complete")
-    assert "1 of them start after the video's end" in result.stderr
+    assert "2 spans confirmed as fingerspelling" in result.stderr
     session = store.finished(result.stdout.strip())
-    spans = Label(0, 0.1, False), Label(0.1, 0.233, True, "=1+1"), Label(0.233, 0.5, False), Label(9, 10, True, "LATE")
+    spans = (
+        Label(0, 0.1, False),
+        Label(0.1, 0.233, True, "=1+1"),
+        Label(0.233, 0.4, False),
+        Label(0.4, 0.45, True, "OK"),
+        Label(0.45, 0.5, False),
+    )
     assert session.labels().spans == spans
-    observations = list(read_observations(session.results_path))
+    observations = list(session.results())
     assert len(observations) == 15
     assert observations[-1].head
     assert np.ptp(observations[-1].hands[0].landmarks[:, 2]) > 0
@@ -64,15 +77,76 @@ def test_an_odd_sized_video_of_variable_rate_keeps_its_frames_and_times(run, sto
     assert not session.labels().spans
 
 
-def test_a_gloss_tier_is_taken_whole_with_a_warning_or_read_by_its_glosses(run, store, tmp_path):
-    video, labels = write_demo(tmp_path / "a.mp4", 0.1, size=(160, 90)), tmp_path / "a.eaf"
-    glosses = [Label(n, n + 1, True, text) for n, text in enumerate(["MY", "NAME", "fs-ANA"])]
-    labels.write_text(to_elan(video, glosses * 2).replace('"fingerspelling"', '"RH"').replace("fingerspelling 2", "LH"))
-    assert "--glosses" in run("import", video, "--labels", labels, fails=True).stderr
-    for flags, spelled in (([], [True] * 3), (["--glosses"], [False, False, True])):
-        result = run("import", video, "--labels", labels, "--tier", "RH", *flags)
-        assert [span.spelling for span in store.open(result.stdout.strip()).labels().spans] == spelled
-        assert ("--glosses" in result.stderr) == (not flags)
+def test_an_elan_file_goes_in_and_comes_back_whole_and_linked_to_the_users_video(run, store, tmp_path):
+    video = write_demo(tmp_path / "José talks.mp4", 0.1, size=(160, 90))
+    labels = write_eaf(tmp_path / "a.eaf", words("RH", "MY", "fs-ANA"), words("LH", "", "", "fs-BO"))
+    assert "mostly past" in run("import", video, "--labels", labels, fails=True).stderr
+    flags = "--labels", labels, "--tier", "RH", "--tier", "LH", "--force"
+    assert "1 spelled (BO)" in run("import", video, *flags, "--preview").stderr and not store.list()
+    session = run("import", video, *flags).stdout.strip()
+    for _ in range(2):
+        run("export", session, "--to", labels, "--overwrite")
+    assert texts(labels) == {
+        "RH": ["MY", "fs-ANA"],
+        "LH": ["", "", "fs-BO"],
+        "fingerspelling": ["ANA", "BO"],
+        "not fingerspelling": ["MY"],
+    }
+    assert Document.read(labels).root.xpath("//@RELATIVE_MEDIA_URL") == ["./José talks.mp4"]
+    assert "made from" in run("export", session, "--to", video, "--overwrite", fails=True).stderr
+
+
+def test_a_folder_is_paired_resumed_and_exported_as_one_table(run, store, tmp_path, monkeypatch):
+    (corpus := tmp_path / "corpus").mkdir()
+    for number, name in enumerate(("Lesson.MP4", "talk.mp4", "zebra.mp4")):
+        write_demo(corpus / name, 0.2, start=number, size=(160, 90))
+    (corpus / "lesson.csv").write_text("start,end,text\n0,0.1,ANA\n")
+    (corpus / "talk.csv").write_text("nonsense")
+    run("analyze", corpus, "--out", tmp_path / "results", "--workers", 1)
+    monkeypatch.setattr(importing, "track", None)  # the results of `analyze` serve
+    assert len(run("import", corpus, "--signer", "Bo", "--workers", 1, fails=True).stdout.split()) == 2
+    (corpus / "talk.csv").unlink()
+    assert len(run("import", corpus).stdout.split()) == 1
+    record(store, seconds=0.2).labels_path.write_text("{")
+    run("export", "--all", "--to", tmp_path / "all.csv", "--no-suggested", fails=True)
+    rows = csv.DictReader((tmp_path / "all.csv").read_text().splitlines())
+    assert sorted((row["file"], row["length"], row["signer"], row["value"]) for row in rows) == [
+        ("Lesson.MP4", "0.2", "Bo", "ANA"),
+        ("talk.mp4", "0.2", "", ""),
+        ("zebra.mp4", "0.2", "Bo", ""),
+    ]
+    run("export", "--all", "--to", tmp_path / "elan", "--format", "eaf", fails=True)
+    assert sorted(path.name for path in (tmp_path / "elan").iterdir()) == ["Lesson.eaf", "talk.eaf", "zebra.eaf"]
+
+
+def loud_from(path):
+    """When the tone begins, on a player's clock."""
+    with av.open(str(path)) as container:
+        return next(frame.time for frame in container.decode(audio=0) if abs(frame.to_ndarray()).max() > 0.1)
+
+
+def test_an_import_keeps_its_sound_and_the_times_that_a_player_shows(run, store, tmp_path):
+    video = write_demo_with_sound(tmp_path / "a.mov", picture_from_s=1.5, tone_from_s=1.8)
+    session = store.finished(run("import", video).stdout.strip())
+    assert session.timeline().times[0] == next(session.results()).time == pytest.approx(1.5)
+    assert loud_from(session.video_path) == pytest.approx(1.8, abs=0.05)
+    session.edit(Edit("1", add=(Label(1.6, 2, True, "../A?"),)))
+    (clip,) = run(
+        "export", session.id, "--to", tmp_path / "clips", "--format", "clips", "--no-suggested"
+    ).stdout.splitlines()
+    assert clip == str(tmp_path / "clips" / "-A-_a_1600.mp4")
+    assert (len(list(read_frames(clip))), loud_from(clip)) == (4, pytest.approx(0.2, abs=0.05))
+
+
+def test_a_cut_off_video_keeps_a_mark(run, tmp_path):
+    video = write_demo(tmp_path / "a.mkv", 3, 4, size=(160, 90))
+    os.truncate(video, video.stat().st_size * 2 // 3)
+    run("import", video)
+    assert "(damaged)" in run("sessions").stdout
+
+
+def test_an_address_is_refused_without_its_password(run):
+    assert "rtsp://camera/live is" in run("import", "rtsp://ann:secret@camera/live", fails=True).stderr
 
 
 def test_a_failed_import_leaves_nothing(run, store, tmp_path):
@@ -99,12 +173,14 @@ def labelled(store):
     return session
 
 
-@pytest.mark.parametrize(("name", "labels", "suggestions"), [("a.EAF", 2, 1), ("a.csv", 2, 2), ("a.vtt", 1, 0)])
+@pytest.mark.parametrize(("name", "labels", "suggestions"), [("a.EAF", 2, 1), ("a.csv", 2, 1), ("a.vtt", 1, 0)])
 def test_spans_export_by_suffix(run, labelled, tmp_path, name, labels, suggestions):
     target = tmp_path / "new folder" / name
     run("export", labelled.id, "--to", target)
-    assert read_labels(target).labels == list(labelled.labels().spans[:labels])
-    assert target.read_text().count("suggested") == suggestions
+    assert spelling(target, video="") == list(labelled.labels().spans[:labels])
+    assert [span.start for span in spelling(target, video="", tiers=("suggested",) * suggestions)][labels:] == [
+        1.2
+    ] * suggestions
 
 
 def test_captions_can_add_the_suggestions_that_nobody_judged(run, labelled, tmp_path):
@@ -126,6 +202,37 @@ def test_a_video_exports_with_overlays_on_the_right_frames(run, labelled, tmp_pa
     assert right_edges == [number != 10 for number in range(50)]
 
 
+def test_clips_hold_the_frames_of_their_spans(run, labelled, tmp_path):
+    run("export", labelled.id, "--to", tmp_path / "a.zip")
+    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
+        clips = {
+            name.split("_")[0]: [number_in(f.image) for f in read_frames(archive.extract(name, tmp_path))]
+            for name in archive.namelist()
+        }
+    assert clips == {"ANA": list(range(5, 15)), "fingerspelling": list(range(30, 40))}
+
+
+def test_every_export_carries_the_tier_the_person_and_the_word(run, store, tmp_path):
+    session = record(store)
+    suggest(session, [Span(0.2, 0.6, 0.9, person=2, reading=Reading("BOB", 0.7)), Span(1, 1.4, 0.8, "nod")])
+    for name in "a.csv", "a.eaf", "a.vtt":
+        run("export", session.id, "--to", tmp_path / name, "--suggested")
+    assert (tmp_path / "a.csv").read_text().splitlines() == [
+        "start,end,label,text,confidence,tier,person",
+        "0.2,0.6,suggested,BOB,0.9,fingerspelling,2",
+        "1.0,1.4,suggested nod,,0.8,nod,1",
+    ]
+    assert texts(tmp_path / "a.eaf").items() >= {"suggested@2": ["BOB"], "suggested nod": [""]}.items()
+    assert (tmp_path / "a.vtt").read_text().endswith("<v Person 2>BOB?\n")
+
+
+def test_an_export_under_way_has_no_file_that_a_kill_could_leave(run, labelled, tmp_path, monkeypatch):
+    seen = []
+    monkeypatch.setattr(files, "write_overlaid", lambda *_: seen.append(list((tmp_path / "out").iterdir())) or [])
+    run("export", labelled.id, "--to", tmp_path / "out" / "a.mp4")
+    assert seen == [[]]
+
+
 def test_export_overwrites_only_when_asked_and_never_a_session(run, labelled, tmp_path):
     target = tmp_path / "a.csv"
     target.write_text("mine")
@@ -133,6 +240,8 @@ def test_export_overwrites_only_when_asked_and_never_a_session(run, labelled, tm
     assert target.read_text() == "mine"
     run("export", labelled.id, "--to", target, "--overwrite")
     assert "ANA" in target.read_text()
-    assert "own video" in run("export", labelled.id, "--to", labelled.video_path, "--overwrite", fails=True).stderr
+    assert (
+        "part of a session" in run("export", labelled.id, "--to", labelled.video_path, "--overwrite", fails=True).stderr
+    )
     assert ".eaf" in run("export", labelled.id, "--to", tmp_path / "a.doc", fails=True).stderr
     assert "no session" in run("export", "../x", "--to", tmp_path / "b.csv", fails=True).stderr

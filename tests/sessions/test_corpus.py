@@ -48,7 +48,7 @@ def test_reads_an_index_however_it_was_saved(tmp_path, text):
         (INDEX.replace("Ana,unc", "Bo,unc"), "second signer"),
         (INDEX.replace("1.5,2", "2,1.5"), "not after its start"),
         (INDEX.replace("1.5,2", "nan,2"), "'nan' where a number of seconds belongs"),
-        (INDEX.replace("1.5", "1,5"), "more cells than the header"),
+        (INDEX.replace("1.5", "1,5"), "more cells than headings"),
         (INDEX.replace("sign,0,1.5", "sign,0,1.9"), "a.mp4 .* both fingerspelling and not at 1.5 s"),
         (INDEX.encode("utf-16"), "not UTF-8"),
     ],

@@ -5,7 +5,8 @@ import pytest
 from recorded import record
 
 from signcam.core.errors import SigncamError
-from signcam.sessions.labels import Edit, Label
+from signcam.sessions.edits import Edit
+from signcam.sessions.labels import Label
 from signcam.sessions.store import NoSuchSession, SessionStore
 
 
@@ -15,7 +16,7 @@ def store(tmp_path):
 
 
 def test_an_empty_store_creates_nothing(store):
-    assert store.mend() == store.list() == store.trash() == []
+    assert store.recover() == store.list() == store.trash() == []
     assert not store.root.exists()
 
 
@@ -53,7 +54,7 @@ def test_an_id_cannot_reach_outside(store, tmp_path):
 
 def test_names_are_one_line_of_text(store):
     session = record(store, seconds=0.2, signer="Ana")
-    session.rename(title=" a/b\n\x1b[2J ")
+    session.rename(title=" a/b\n\x1b\u202e\x9b[2J ")
     assert (session.details().title, session.details().signer) == ("a/b [2J", "Ana")
     assert session.file_name(".eaf") == "a-b [2J.eaf"
     for title in (" ", "x" * 201):
@@ -67,13 +68,14 @@ def test_names_are_one_line_of_text(store):
         ("labels.json", '{"format": 1, "spa', "damaged"),
         ("labels.json", '{"format": 1, "spans": [{"start": "x"}]}', "damaged"),
         ("session.json", "[]", "damaged"),
-        ("session.json", json.dumps({"format": 2}), "later release"),
+        ("session.json", '{"format": 1, "title": "", "width": 1, "height": 1, "duration": Infinity}', "damaged"),
+        ("session.json", json.dumps({"format": 3}), "later release"),
     ],
 )
 def test_a_session_that_cannot_be_read_is_listed_and_left_alone(store, name, content, message):
     good, bad = record(store, seconds=0.2), record(store, seconds=0.2)
     (bad.folder / name).write_text(content)
-    store.mend()
+    store.recover()
     with pytest.raises(SigncamError, match=message):
         store.finished(bad.id).edit(Edit("1", add=(Label(0, 1),)))
     problems = {row["id"]: row["problem"] for row in store.list()}
@@ -82,17 +84,12 @@ def test_a_session_that_cannot_be_read_is_listed_and_left_alone(store, name, con
     assert (bad.folder / name).read_text() == content
 
 
-def test_only_abandoned_work_is_swept(store):
+def test_only_signcams_own_abandoned_work_is_swept(store):
     with store.workspace() as busy:
-        abandoned = busy.with_name("abandoned")
-        abandoned.mkdir()
-        store.mend()
+        abandoned, theirs = busy.with_name("0" * 16), busy.with_name("thesis")
+        for folder in abandoned, theirs:
+            folder.mkdir()
+            folder.with_suffix(".lock").touch()
+        store.recover()
         assert (busy.exists(), abandoned.exists()) == (True, False)
-    assert not list(busy.parent.iterdir())
-
-
-def test_suggestions_are_the_runs_of_labelled_frames(store):
-    session = record(store, seconds=3, scores=[(0, 0.4, 0.5), (1, 1.04, 0.2), (2.6, 3, 1)])
-    (session.folder / ".timeline.npz").write_bytes(b"a damaged cache is rebuilt")
-    found = [(span.start, span.end, span.confidence) for span in session.timeline().suggestions()]
-    assert found == [(0, 0.4, 0.75), (1, 1.04, 0.6), (2.6, 3, 1)]
+    assert sorted(path.name for path in busy.parent.iterdir()) == ["thesis", "thesis.lock"]

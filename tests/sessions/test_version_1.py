@@ -5,15 +5,16 @@ from pathlib import Path
 
 import pytest
 
-from signcam.analysis.codec import read_observations
 from signcam.core.values import Box
 from signcam.media.decoding import read_frames
 from signcam.segmenters.clips import Clip
 from signcam.segmenters.model import Model
-from signcam.sessions.labels import Edit, HeadKeyframe, Label
-from signcam.sessions.models import current_model
+from signcam.sessions.edits import Edit
+from signcam.sessions.labels import HeadKeyframe, Label
+from signcam.sessions.models import Models
 from signcam.sessions.store import SessionStore
-from signcam.stream.offline.exporting import export
+from signcam.sessions.suggestions import suggestions
+from signcam.stream.offline.export.files import Exporter
 
 HERE = Path(__file__).parent
 
@@ -30,21 +31,33 @@ def test_a_session_opens_and_takes_edits(store):
     assert (session.details().title, session.details().signer) == ("Drawn signer", "Demo")
     assert session.labels().spans == (Label(0, 0.5, False), Label(0.6, 1.4, True, "ñ <A>"))
     assert session.labels().heads == (HeadKeyframe(0.2, Box(140, 30, 40, 50.5)),)
-    assert [(span.start, span.end) for span in session.timeline().suggestions()] == [(0.5, 1.4)]
+    assert suggestions(session, Model.load()).people[1].hand == "right"
     assert len(session.edit(Edit("new", add=(Label(0.5, 0.6),))).spans) == 3
 
 
+def test_reading_changes_nothing_and_writing_keeps_the_originals(store, tmp_path):
+    session = store.finished("whole")
+    before = {path: path.read_bytes() for path in session.folder.glob("[!.]*")}
+    Exporter(Model.load()).to_file(session, tmp_path / "a.eaf")
+    assert {path: path.read_bytes() for path in session.folder.glob("[!.]*")} == before
+    for name in "ab":
+        session.edit(Edit(name, add=(Label(0, 1, tier="nod"),), force=True))
+        session.rename(title=name)
+    for path in session.labels_path, session.details_path:
+        assert path.with_suffix(".v1.json").read_bytes() == before[path] != path.read_bytes()
+
+
 def test_it_can_be_trained_on_and_exported(store, tmp_path):
-    assert Clip.of(read_observations(store.open("whole").results_path)).frames["seen"].sum() == 14
-    export(store, "whole", tmp_path / "out.mp4")
+    assert Clip.of(store.open("whole").results()).frames["seen"].sum() == 14
+    Exporter(Model.load()).to_file(store.open("whole"), tmp_path / "out.mp4")
     assert len(list(read_frames(tmp_path / "out.mp4"))) == 14
 
 
-def test_a_session_that_was_cut_short_is_mended(store):
-    assert store.mend() == ["cut-short"]
+def test_a_session_that_was_cut_short_is_recovered(store):
+    assert store.recover() == ["Recovered cut-short, which was cut short."]
     assert store.open("cut-short").details().frames == 12
 
 
 def test_the_adopted_model_is_found(store):
-    assert Model.load(current_model(store)).members
-    assert current_model(store).name == "first.npz"
+    assert Models(store).load().tiers["fingerspelling"].about["expected"]
+    assert Models(store).name == "first.npz"

@@ -10,7 +10,8 @@ from labelling import STILL, drag, on_timeline, open_labeller, press, saved, see
 from playwright.sync_api import expect
 from recorded import HEAD, SIZE, number_on_screen, record, uneven_times
 
-from signcam.sessions.labels import Edit, Label
+from signcam.sessions.edits import Edit
+from signcam.sessions.labels import Label
 from signcam.sessions.store import SessionStore
 
 SCORES = [(1, 1.4, 0.8), (2, 2.6, 0.5), (3.8, 4.2, -0.1)]  # two suggestions and a near miss, in five seconds
@@ -47,7 +48,7 @@ def tab(page, server, session):
 
 def spans(page, session):
     saved(page)
-    return [(span.start, span.end, span.spelling, span.text) for span in session.labels().spans]
+    return [(span.start, span.end, span.present, span.text) for span in session.labels().spans]
 
 
 def test_the_frame_shown_is_the_frame_labelled(page, server, store):

@@ -6,15 +6,17 @@ from pathlib import Path
 import pytest
 from driving import live
 from footage import write_demo
+from label_files import written
 from labelling import press, saved
 from playwright.sync_api import expect
 from recorded import record
 
 from signcam.media.decoding import read_frames
-from signcam.sessions.formats.elan import read_tiers, to_elan
+from signcam.sessions.formats.elan.document import Document
 from signcam.sessions.labels import Label
-from signcam.sessions.models import current_model
+from signcam.sessions.models import Models
 from signcam.sessions.store import SessionStore
+from signcam.sessions.suggestions import suggestions
 from signcam.stream.sources.demo import DEMO_SECONDS
 
 PATIENCE_MS = 150_000  # jobs give way to everything else on the machine
@@ -35,8 +37,8 @@ def download(page, name):
 def test_rename_delete_drop_and_export(page, store, tmp_path):
     session, title = record(store, seconds=0.4), '<img src=x onerror=fail()> "ñ"'
     video = write_demo(tmp_path / "Lesson.mp4", 0.2, size=(320, 180))
-    unclear = to_elan(video, [Label(0, 0.1), Label(0.1, 0.2, False)])
-    unclear = unclear.replace('"not fingerspelling"', '"left"').replace('"fingerspelling"', '"right"')
+    unclear = written(".eaf", [Label(0, 0.1, tier="right"), Label(0.1, 0.2, tier="left")]).decode()
+    unclear = unclear.replace("signcam", "plain").replace("talk.mp4", "Lesson.mp4")
     with live("browser", "--sessions", store.root) as server:
         page.goto(f"{server.origin}/web/sessions.html?token={server.token}")
         expect(page.locator(".card img")).to_have_js_property("naturalWidth", 320)
@@ -66,7 +68,7 @@ def test_rename_delete_drop_and_export(page, store, tmp_path):
         page.get_by_role("button", name="Import").click()
         expect(page.locator(".card")).to_have_count(2, timeout=PATIENCE_MS)
     (imported,) = (other for other in store.sessions() if other.id != session.id)
-    assert (imported.details().title, imported.labels().spans) == ("Lesson", (Label(0.1, 0.2),))
+    assert (imported.details().title, imported.labels().lane("fingerspelling", 1)) == ("Lesson", [Label(0.1, 0.2)])
     assert not list((store.root / ".work").iterdir())
 
 
@@ -85,7 +87,9 @@ def test_record_label_reload_retrain_export(page, store):
         page.click(".card .title")
         page.uncheck("#play-on-jump")
         (session,) = store.sessions()
-        count = len(session.timeline().suggestions())
+        count = len(
+            [span for span in suggestions(session, Models(store).load()).spans if span.tier == "fingerspelling"]
+        )
         assert count >= 2
         for number in range(count):
             press(page, f"n g Enter {number} Enter")
@@ -98,14 +102,14 @@ def test_record_label_reload_retrain_export(page, store):
         page.click("#train")
         expect(page.locator(".job p").first).to_contain_text("held-out labels", timeout=PATIENCE_MS)
         expect(page.locator(".job table")).to_contain_text("Frame F1")
-        if not current_model(store):
+        if not Models(store).path:
             expect(page.locator(".job")).to_contain_text("worse")
             page.get_by_role("button", name="Use it anyway").click()
         expect(page.locator("#model")).to_contain_text("Your model")
-        tiers = read_tiers(Path(download(page, "ELAN").path()))
+        tiers = Document.read(Path(download(page, "ELAN").path())).spans
         page.click("#restore")
         expect(page.locator("#model")).to_contain_text("shipped model")
-    assert tiers["fingerspelling"] == [span for span in session.labels().spans if span.spelling]
+    assert tiers["fingerspelling"] == [(s.start, s.end, s.text) for s in session.labels().spans if s.present]
     assert [span.text for span in tiers["fingerspelling"]] == list(map(str, range(count)))
     assert tiers["suggested"]
     assert tiers["not fingerspelling"]

@@ -5,7 +5,8 @@ from contextlib import suppress
 from pathlib import Path, PurePath, PurePosixPath
 
 from signcam.core.errors import SigncamError
-from signcam.stream.offline.analyze.outputs import RECEIPT, Output, Receipt, short_hash
+from signcam.stream.offline.analyze.outputs import RECEIPT, Output, short_hash
+from signcam.stream.offline.analyze.receipt import Receipt
 from signcam.stream.offline.locations import below, filesystem, fingerprint, is_url, shown
 
 
@@ -19,7 +20,7 @@ def choose_outputs(videos: dict[str, PurePath], folder: str) -> dict[str, Output
     def choose(video: str, names: list[str]) -> str:
         taken = [owners[name.casefold()] for name in names if name.casefold() in owners]
         for name, receipt in taken:
-            if receipt.video == shown(video):
+            if receipt.video == shown(video) and (not _query(video) or _has_content(receipt, video)):
                 return name
         for name, receipt in taken:
             if wanted[name.casefold()] == 1 and _has_moved(receipt, video):
@@ -34,7 +35,11 @@ def choose_outputs(videos: dict[str, PurePath], folder: str) -> dict[str, Output
 def _names(video: str, path: PurePath) -> list[str]:
     """From the plainest to the surest."""
     stem = (path.parent / path.stem).as_posix()
-    marks = PurePath(shown(video).partition("::")[0]).parent.name, path.suffix[1:], short_hash(shown(video))
+    marks = (
+        PurePath(shown(video).partition("::")[0]).parent.name,
+        path.suffix[1:],
+        short_hash(shown(video) + _query(video)),
+    )
     return [stem, *(f"{stem}-{mark}" for mark in marks if mark)]
 
 
@@ -51,8 +56,19 @@ def _signed(folder: str, subfolders: set[PurePath]) -> list[str]:
 
 def _has_moved(receipt: Receipt, video: str) -> bool:
     """Whether this is the receipt's video in a new place, and not a second copy of it."""
-    with suppress(SigncamError, OSError):
+    with suppress(OSError):
         before = Path(receipt.video)
         gone = not is_url(receipt.video) and (not before.exists() or before.samefile(video))
-        return gone and fingerprint(video)["sha256"] == receipt.source["sha256"]
+        return gone and _has_content(receipt, video)
     return False
+
+
+def _has_content(receipt: Receipt, video: str) -> bool:
+    with suppress(SigncamError):
+        return fingerprint(video)["sha256"] == receipt.source["sha256"]
+    return False
+
+
+def _query(video: str) -> str:
+    """It is never stored, but may be all that tells two addresses apart."""
+    return video.partition("?")[2] if is_url(video) else ""

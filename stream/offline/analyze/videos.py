@@ -1,21 +1,26 @@
 """Analyses video files and folders, and picks up where an earlier run stopped."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path, PurePath
-from typing import Any
 
+from signcam.analysis.observer import HeadBox
+from signcam.core.code import code_digest
 from signcam.core.errors import SigncamError
-from signcam.segmenters.model import Model
+from signcam.sessions.formats.landmarks import LANDMARK_SUFFIXES
+from signcam.sessions.models import Models
+from signcam.sessions.store import SessionStore
+from signcam.stream.offline.analyze.index import remember
 from signcam.stream.offline.analyze.naming import choose_outputs
-from signcam.stream.offline.analyze.outputs import prepare, tidy
-from signcam.stream.offline.analyze.video_job import Analysis, VideoJob, finish_video
-from signcam.stream.offline.extraction import tracking_version
-from signcam.stream.offline.folders import find_videos
-from signcam.stream.offline.jobs.workers import Workers, run_jobs
-from signcam.stream.offline.locations import locate, shown
+from signcam.stream.offline.analyze.outputs import ELAN, FRAMES, SPANS, prepare, short_hash, tidy
+from signcam.stream.offline.analyze.table import TABLE, TableKept, write_table
+from signcam.stream.offline.analyze.video_job import Analysis, Request, VideoJob, finish_video
+from signcam.stream.offline.folders import LANDMARKS, find_videos
+from signcam.stream.offline.jobs import Workers, run_jobs
+from signcam.stream.offline.locations import below, locate, shown, size_of
+from signcam.stream.offline.tracking import tracking_settings
 from signcam.trackers.model_files import fetch_models
 
 
@@ -25,25 +30,27 @@ def analyze_videos(
     *,
     model: str | os.PathLike[str] | None = None,
     hand: str = "auto",
-    head_box: tuple[float, float, float, float] | None = None,
+    head_box: HeadBox | None = None,
+    words: Sequence[str] = (),
     elan: bool = False,
+    landmarks: str | Iterable[str] = (),
+    overwrite: bool = False,
     workers: Workers | None = None,
     on_progress: Callable[[float], None] | None = None,
     on_video: Callable[[Analysis], None] | None = None,
 ) -> list[Analysis]:
     """Write each video's results into the folder `out`. A bad video is reported in its Analysis, and never raised.
 
+    Without a `model`, the one in use for your sessions serves. `landmarks` names formats: "pose" or "parquet".
     `on_progress` gets the share of the whole that is done, and `on_video` each Analysis as its video ends.
     """
-    workers, folder = workers or Workers(), locate(out)
-    loaded = Model.load(model)
-    settings = {
-        "signcam": tracking_version(),
-        "model": loaded.digest,
-        "hand": hand,
-        "head_box": None if head_box is None else list(map(float, head_box)),
-    }
-    work = partial(finish_video, loaded, settings, elan)
+    workers, folder, loaded = workers or Workers(), locate(out), Models(SessionStore(), model).load()
+    formats = [f".{name}" for name in ([landmarks] if isinstance(landmarks, str) else landmarks)]
+    if not set(formats) <= set(LANDMARK_SUFFIXES):
+        raise SigncamError("Landmarks are written as pose or parquet.")
+    scoring = {"model": loaded.digest, "words": short_hash(repr(tuple(words))), "scoring": code_digest("segmenters")}
+    suffixes = FRAMES, SPANS, *formats, *[ELAN] * elan
+    request = Request(loaded, tuple(words), tracking_settings(hand, head_box) | scoring, suffixes, overwrite)
     analyses: list[Analysis] = []
 
     def ended(analysis: Analysis) -> None:
@@ -51,41 +58,56 @@ def analyze_videos(
         if on_video:
             on_video(analysis)
 
-    found: dict[str, PurePath] = {}
-    for location in map(locate, [videos] if isinstance(videos, str | os.PathLike) else videos):
-        for video, path in find_videos(location, lambda place, why: ended(Analysis(place, problem=why))).items():
-            found.setdefault(video, path)
-    if not found:
+    given = list(map(locate, [videos] if isinstance(videos, str | os.PathLike) else videos))
+    if not (found := _find(given, folder, lambda place, why: ended(Analysis(place, problem=why)))):
         return analyses
-    if not workers.scheduler:
+    if not workers.scheduler and any(path.suffix.lower() != LANDMARKS for path in found.values()):
         fetch_models()
     prepare(folder, {path.parent.as_posix() for path in found.values() if path.parent.parts})
-    outputs = choose_outputs(found, folder)
-    overlap = workers.overlap(len(found))
+    outputs, overlap = choose_outputs(found, folder), workers.overlap(len(found))
     # The longest go first, so that no worker is left alone with one at the end.
-    jobs = [VideoJob(video, outputs[video], overlap) for video in sorted(found, key=_size, reverse=True)]
+    jobs = [
+        VideoJob(video, outputs[video].name + found[video].suffix, outputs[video], overlap)
+        for video in sorted(found, key=size_of, reverse=True)
+    ]
     try:
-        with closing(run_jobs(work, jobs, workers, on_progress, [_size(job.video) for job in jobs])) as outcomes:
-            for outcome in outcomes:
-                ended(_checked(jobs[outcome.index], outcome.value, settings))
+        outcomes = run_jobs(
+            partial(finish_video, request), jobs, workers, on_progress, [size_of(job.video) for job in jobs]
+        )
+        with closing(outcomes):
+            for job, value in outcomes:
+                ended(_checked(job, value, request))
+        write_table(folder, overwrite, least=2 if found.keys() <= set(given) else 1)
+    except TableKept as error:
+        ended(Analysis(shown(below(folder, TABLE)), problem=str(error)))
     finally:
         tidy(folder)
     order = {shown(video): place for place, video in enumerate(found)}
     return sorted(analyses, key=lambda analysis: order.get(analysis.video, -1))
 
 
-def _size(video: str) -> int:
-    """Above 0, and the same for every file whose size is not at hand."""
-    try:
-        return Path(video).stat().st_size + 1
-    except OSError:
-        return 1
+def _find(given: list[str], out: str, on_problem: Callable[[str, str], None]) -> dict[str, PurePath]:
+    """Results that lie inside a folder are not taken for more of its videos."""
+    found: dict[str, PurePath] = {}
+    for location in given:
+        for video, path in find_videos(location, on_problem, landmarks=True).items():
+            among_results = (
+                path.suffix == LANDMARKS and Path(out) in Path(video).parents and Path(location) in Path(out).parents
+            )
+            if not among_results:
+                found.setdefault(video, path)
+    return found
 
 
-def _checked(job: VideoJob, value: Analysis | SigncamError, settings: dict[str, Any]) -> Analysis:
+def _checked(job: VideoJob, value: Analysis | SigncamError, request: Request) -> Analysis:
     if isinstance(value, SigncamError):
         return Analysis(str(job), problem=str(value) if str(job) in str(value) else f"{job}: {value}")
     receipt = job.output.receipt()
-    if receipt is None or (receipt.video, receipt.settings, receipt.frames) != (str(job), settings, value.frames):
+    if receipt is None or (receipt.video, receipt.settings, receipt.frames) != (
+        str(job),
+        request.settings,
+        value.frames,
+    ):
         return Analysis(str(job), problem=f"A worker wrote {value.results} on a disk that this machine does not share.")
+    remember(job.output, receipt)
     return value

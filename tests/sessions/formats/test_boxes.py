@@ -27,7 +27,7 @@ def saved(tmp_path_factory):
 @given(st.dictionaries(st.integers(0, 40), boxes, min_size=1))
 def test_both_formats_give_back_what_was_written(saved, written):
     frames = sorted(written)
-    mot = read_mot(saved(mot_text((frame, box, 0.0) for frame, box in written.items())))
+    mot = read_mot(saved(mot_text((frame, 1, box, 0.0) for frame, box in written.items())))
     otb = read_otb(saved(otb_text(map(written.get, range(41)))))
     for read in mot, otb:
         assert list(read) == frames

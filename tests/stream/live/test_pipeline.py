@@ -143,7 +143,7 @@ async def test_a_recording_that_cannot_be_written_says_so_and_the_view_goes_on(p
     async with pipeline:
         pipeline.start_recording()
         await until(lambda: pipeline.recording is None)
-        assert "recording has stopped" in pipeline.status()["troubles"][0]
+        assert "nothing was recorded" in pipeline.status()["troubles"][0]
         analysed = pipeline.analysis.analysed
         await until(lambda: pipeline.analysis.analysed > analysed + 3)
 

@@ -10,7 +10,7 @@ from recorded import record
 from yarl import URL
 
 from signcam.segmenters.model import Model
-from signcam.sessions.models import adopt_model, new_model_path
+from signcam.sessions.models import Models
 from signcam.sessions.store import SessionStore
 from signcam.stream.server import job_routes
 from signcam.stream.server.replies import refusals
@@ -30,7 +30,7 @@ def switched():
 @pytest.fixture
 async def client(store, switched):
     app = web.Application(middlewares=[refusals])
-    add_session_routes(app, store, switched.put_nowait)
+    add_session_routes(app, Models(store), switched.put_nowait)
     async with TestClient(TestServer(app)) as client:
         yield client
 
@@ -51,7 +51,7 @@ async def ended(client):
 
 
 def job_processes():
-    return [child for child in psutil.Process().children() if "signcam.stream.server.job_process" in child.cmdline()]
+    return [child for child in psutil.Process().children() if "spawn_main" in " ".join(child.cmdline())]
 
 
 async def test_an_id_in_a_url_stays_inside_the_folder(client, store, tmp_path):
@@ -88,7 +88,7 @@ async def test_uploads_have_a_limit_and_leave_nothing(client, store, monkeypatch
     reply = await client.post("/api/imports", data=form("video", bytes((1 << 20) + 1), "a.mp4"))
     assert "at most 1 MB" in (await reply.json())["error"]
     reply = await client.post("/api/imports", data=form("labels", b"start,end\n1,2\n", "../../a.csv"))
-    assert await reply.json() == {"tiers": None}
+    assert (await reply.json())["tiers"] is None
     assert [path.name for path in store.root.rglob("*")] == [".work"]
 
 
@@ -108,9 +108,9 @@ async def test_a_job_has_low_priority_and_stops_with_the_server(client, store):
 
 
 async def test_a_model_adopted_by_another_process_goes_live_and_can_be_given_up(client, store, switched):
-    shipped, path = Model.load(), new_model_path(store)
+    shipped, path = Model.load(), Models(store).new_path()
     shipped.of(replace(shipped.tiers["fingerspelling"], about={"name": "mine"})).save(path)
-    adopt_model(store, path)
+    Models(store).adopt(path.name)
     assert (await asyncio.wait_for(switched.get(), 20)).tiers["fingerspelling"].about["name"] == "mine"
     assert (await (await client.post("/api/model/restore")).json())["model"] is None
     assert switched.get_nowait().digest == shipped.digest

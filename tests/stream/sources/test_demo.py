@@ -32,5 +32,5 @@ def test_the_real_pipeline_finds_the_head_the_hands_and_the_spans():
     misses = [np.abs(np.subtract(result.head.box, demo_head_box(result.time))).max() for result in results]
     assert np.percentile(misses, 95) < 20
     assert np.mean([len(result.hands) == 2 for result in results]) > 0.95
-    spans = spans_in(Model.load(), [result.observation for result in results])
+    spans = spans_in(Model.load(), results)
     assert np.array([(span.start, span.end) for span in spans]) == pytest.approx(np.array(DEMO_SPANS), abs=0.4)

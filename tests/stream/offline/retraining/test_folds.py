@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from signcam.segmenters.clips import Stretch
-from signcam.sessions.folds import deal, inside, outside
+from signcam.stream.offline.retraining.folds import deal, inside, outside
 
 
 @st.composite

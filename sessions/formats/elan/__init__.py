@@ -1,0 +1,1 @@
+"""ELAN's annotation format, EAF: read whole, and added to without loss."""
