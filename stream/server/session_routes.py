@@ -1,4 +1,4 @@
-"""What the sessions page and the labeller ask of the server. File work runs in threads, off the event loop."""
+"""What the labeller asks of the server. File work runs in threads, off the event loop."""
 
 import json
 import re
@@ -23,6 +23,7 @@ from signcam.sessions.models import Models
 from signcam.sessions.session import Session
 from signcam.stream.offline.export.spans import SPAN_SUFFIXES
 from signcam.stream.server.job_routes import JobRoutes
+from signcam.stream.server.library_routes import LibraryRoutes
 from signcam.stream.server.messages import json_object
 from signcam.stream.server.open_sessions import OpenSessions
 from signcam.stream.server.replies import attachment, file_reply, refusal
@@ -32,40 +33,28 @@ NO_SCORE = -128
 
 
 def add_session_routes(app: web.Application, models: Models, use_model: Callable[[Model], None]) -> None:
-    sessions, store = OpenSessions(models), models.store
+    sessions = OpenSessions(models)
     routes = SessionRoutes(sessions)
     app.on_cleanup.append(lambda _: sessions.close())
     app.add_routes(
         [
-            web.get("/api/sessions", routes.sessions),
             web.get("/api/sessions/{id}", routes.session),
-            web.patch("/api/sessions/{id}", routes.rename),
-            web.delete("/api/sessions/{id}", routes.mover(store.delete)),
             web.get("/api/sessions/{id}/video.mp4", routes.video),
-            web.get("/api/sessions/{id}/thumbnail.jpg", routes.thumbnail),
             web.get("/api/sessions/{id}/timeline", routes.timeline),
             web.get("/api/sessions/{id}/frames", routes.frames),
             web.get("/api/sessions/{id}/packets", routes.packets),
             web.get("/api/sessions/{id}/labels", routes.labels),
             web.post("/api/sessions/{id}/edits", routes.edit),
             web.get("/api/sessions/{id}/export.{suffix}", routes.export),
-            web.get("/api/trash", routes.trash),
-            web.post("/api/trash/{id}/restore", routes.mover(store.restore)),
-            web.delete("/api/trash/{id}", routes.mover(store.erase)),
         ]
     )
+    LibraryRoutes(models.store).add_to(app)
     JobRoutes(models, use_model).add_to(app)
 
 
 class SessionRoutes:
     def __init__(self, sessions: OpenSessions) -> None:
         self._open, self._store = sessions, sessions.models.store
-
-    async def sessions(self, request: web.Request) -> web.Response:
-        return web.json_response(await to_thread(self._store.list))
-
-    async def trash(self, request: web.Request) -> web.Response:
-        return web.json_response(await to_thread(self._store.trash))
 
     async def session(self, request: web.Request) -> web.Response:
         async with self._session(request) as session:
@@ -74,26 +63,8 @@ class SessionRoutes:
         spans = [(span.start, span.end, span.confidence) for span in own]
         return web.json_response({"id": session.id, **details.to_record(), "suggestions": spans})
 
-    async def rename(self, request: web.Request) -> web.Response:
-        body = await json_object(request)
-        names = {key: body[key] for key in ("title", "signer") if key in body}
-        if not all(isinstance(name, str) for name in names.values()):
-            raise SigncamError("A title and a signer must be text.")
-        await self._with(request, lambda session: session.rename(**names), finished=False)
-        return web.json_response({})
-
-    def mover(self, move: Callable[[str], None]) -> Callable[[web.Request], Any]:
-        async def handle(request: web.Request) -> web.Response:
-            await to_thread(move, request.match_info["id"])
-            return web.json_response({})
-
-        return handle
-
     async def video(self, request: web.Request) -> web.FileResponse:
         return await self._with(request, lambda s: file_reply(s.video_path, attachment(s, ".mp4")))
-
-    async def thumbnail(self, request: web.Request) -> web.FileResponse:
-        return web.FileResponse(await self._with(request, Session.thumbnail))
 
     async def timeline(self, request: web.Request) -> web.Response:
         """The frames' edges as little-endian doubles, then a signed byte for each frame's score."""
@@ -146,14 +117,14 @@ class SessionRoutes:
             body, headers = await self._open.spans_file(session, suffix), await to_thread(attachment, session, suffix)
         return web.Response(body=body, content_type="application/octet-stream", headers=headers)
 
-    async def _with(self, request: web.Request, work: Callable[[Session], Any], finished: bool = True) -> Any:
-        async with self._session(request, finished) as session:
+    async def _with(self, request: web.Request, work: Callable[[Session], Any]) -> Any:
+        async with self._session(request) as session:
             return await to_thread(work, session)
 
     @asynccontextmanager
-    async def _session(self, request: web.Request, finished: bool = True) -> AsyncIterator[Session]:
+    async def _session(self, request: web.Request) -> AsyncIterator[Session]:
         try:
-            yield await to_thread(self._store.finished if finished else self._store.open, request.match_info["id"])
+            yield await to_thread(self._store.finished, request.match_info["id"])
         except Conflict as error:
             raise refusal(web.HTTPConflict, error) from None
 
