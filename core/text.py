@@ -1,6 +1,8 @@
 """Users' text, made fit for a name, a file or a terminal."""
 
 import re
+import unicodedata
+from pathlib import PurePath
 
 from signcam.core.errors import SigncamError
 
@@ -24,6 +26,15 @@ def file_stem(text: str) -> str:
     stem = re.sub(r'[\\/:*?"<>|]', "-", clean_name(text[:MAX_NAME]))
     stem = stem.encode()[:MAX_FILE_NAME_BYTES].decode(errors="ignore").strip(". ")
     return f"_{stem}" if _WINDOWS_DEVICE.match(stem) else stem
+
+
+def folded(name: str) -> str:
+    """The same whatever the letter case, or the way that a system stores accents."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def same_stem(one: str, other: str) -> bool:
+    return folded(PurePath(one).stem) == folded(PurePath(other).stem)
 
 
 def printable(text: str) -> str:

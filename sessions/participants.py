@@ -1,12 +1,12 @@
 """Gives a label file's tiers to the people in a video."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
 from itertools import count
 
 from msgspec.structs import replace
 
-from signcam.analysis.people import Presence
 from signcam.core.errors import SigncamError
 from signcam.core.text import MAX_NAME, clean_name
 from signcam.segmenters.values import FINGERSPELLING
@@ -18,75 +18,64 @@ from signcam.sessions.understanding import Choices, Reading, Understanding
 UNASSIGNED = "Unassigned"
 
 
-def assign(
-    understanding: Understanding,
-    choices: Choices,
-    people: Mapping[int, Presence],
-    main: int,
-    is_sure: bool,
-    signer: str,
-    end_s: float,
-) -> tuple[Labels, list[str]]:
-    """The labels, and what to tell the user. `is_sure` if labels that name nobody can only be the main person's.
+@dataclass(frozen=True)
+class Cast:
+    """The people in a video. `is_sure` if labels that name nobody can only be the `main` person's, who is `signer`."""
 
-    A participant who cannot be told from the others gets a number of their own, so their labels teach nothing yet.
-    """
+    people: Collection[int]
+    main: int
+    is_sure: bool
+    signer: str = ""
+
+
+def assign(understanding: Understanding, choices: Choices, cast: Cast, end_s: float) -> tuple[Labels, list[str]]:
+    """The labels, and what to tell the user."""
     readings = understanding.readings
-    numbered = [each.source.meaning.person or 0 for each in readings if each.source.meaning]
-    names = list(dict.fromkeys(each.source.participant for each in readings if each.labels and not _number(each)))
-    if unknown := choices.people.keys() - {*names, ""}:
-        raise SigncamError(f"The labels have no participant {min(unknown)!r}; they have {', '.join(map(repr, names))}.")
-    if unseen := set(choices.people.values()) - {*people, main}:
-        raise SigncamError(f"The video has no person {min(unseen)}; it has {', '.join(map(str, people)) or 'nobody'}.")
-    spellers = {
-        each.source.participant for each in readings if each.marks_spelling and each.labels and not _number(each)
-    }
-    rivals = (spellers or set(names)) - {""}
-    # signcam gives the main person's tiers no number, and everyone else's theirs.
-    is_sure = is_sure or any(numbered)
-    free, numbers, notes = count(1 + max([main, *people, *numbered])), dict(choices.people), []
-    for name in names:
-        if name in numbers:
-            continue
-        if (
-            (name and name == signer)
-            or (is_sure and rivals <= {name} and main not in choices.people.values())
-            or (not name and name not in spellers)
-            or (is_sure and not name and len(rivals) == 1)
-        ):
-            numbers[name] = main
-        else:
-            numbers[name] = next(free)
-            if name in spellers:
-                option = f"--person {name}=N" if name else "--person N"
-                notes.append(
-                    f"It is not clear who {f'{name!r} is' if name else 'was labelled'}, so those labels wait as person "
-                    f"{numbers[name]}: give them to someone in the labeller, or import again with {option}."
-                )
-
-    marks: list[Mark] = list(dict.fromkeys(each.kept for each in readings if each.kept))
-    titles = {
-        _number(each) or numbers.get(each.source.participant, main): each.source.participant
-        for each in readings
-        if each.source.participant and each.labels
-    }
-    titles |= {numbers[""]: UNASSIGNED} if numbers.get("", main) not in (main, *people) else {}
-    marks += [
-        PersonEntry(number, clean_name(name[:MAX_NAME]))
-        for number, name in titles.items()
-        if name != f"Person {number}"
-    ]
+    numbers, notes = _match(readings, choices.people, cast)
     by_person: dict[int, list[Reading]] = defaultdict(list)
     for reading in readings:
-        by_person[_number(reading) or numbers.get(reading.source.participant, main)].append(reading)
-    for person, own in (by_person or {main: []}).items():
+        by_person[_number(reading) or numbers.get(reading.source.participant, cast.main)].append(reading)
+
+    marks: list[Mark] = list({each.kept.tier: each.kept for each in readings if each.kept}.values())
+    for person, own in (by_person or {cast.main: []}).items():
         labels = list(_reconciled(own))
         if choices.complete and (not own or any(each.marks_spelling for each in own)):
-            labels += (
-                Label(*gap, False) for gap in gaps((each for each in labels if each.tier == FINGERSPELLING), end_s)
-            )
+            spelling = [label for label in labels if label.tier == FINGERSPELLING]
+            labels += (Label(*gap, False) for gap in gaps(spelling, end_s))
         marks += (replace(label, person=person) for label in labels)
+        unnamed = UNASSIGNED if person == numbers.get("") and person not in (cast.main, *cast.people) else ""
+        name = next((each.source.participant for each in own if each.labels and each.source.participant), unnamed)
+        if name and name != f"Person {person}":
+            marks.append(PersonEntry(person, clean_name(name[:MAX_NAME])))
     return Labels.of(marks), notes
+
+
+def _match(readings: list[Reading], given: Mapping[str, int], cast: Cast) -> tuple[dict[str, int], list[str]]:
+    """Each participant's number. One who cannot be told from the others gets a new one, so teaches nothing yet."""
+    unnumbered = [each for each in readings if each.labels and not _number(each)]
+    names = list(dict.fromkeys(each.source.participant for each in unnumbered))
+    if unknown := given.keys() - {*names, ""}:
+        raise SigncamError(f"The labels have no participant {min(unknown)!r}; they have {', '.join(map(repr, names))}.")
+    if unseen := set(given.values()) - {*cast.people, cast.main}:
+        listed = ", ".join(map(str, cast.people)) or "nobody"
+        raise SigncamError(f"The video has no person {min(unseen)}; it has {listed}.")
+
+    numbered = {number for each in readings if (number := _number(each))}
+    spellers = {each.source.participant for each in unnumbered if each.marks_spelling}
+    rivals = (spellers or set(names)) - {""}
+    # In signcam's own files, only the main person's tiers have no number.
+    is_sure = (cast.is_sure or bool(numbered)) and len(rivals) <= 1 and cast.main not in given.values()
+    free, numbers, notes = count(1 + max([cast.main, *cast.people, *numbered])), dict(given), []
+    for name in (name for name in names if name not in given):
+        is_main = (name == cast.signer or (is_sure and name in rivals)) if name else is_sure or name not in spellers
+        numbers[name] = cast.main if is_main else next(free)
+        if name in spellers and not is_main:
+            who, option = (f"{name!r} is", f"{name}=N") if name else ("was labelled", "N")
+            notes.append(
+                f"It is not clear who {who}, so those labels wait as person {numbers[name]}: "
+                f"give them to someone in the labeller, or import again with --person {option}."
+            )
+    return numbers, notes
 
 
 def _number(reading: Reading) -> int | None:

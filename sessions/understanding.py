@@ -7,11 +7,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from signcam.core.errors import SigncamError
-from signcam.core.text import counted
+from signcam.core.text import counted, same_stem
 from signcam.segmenters.values import FINGERSPELLING
 from signcam.sessions.edits import BUILT_IN
 from signcam.sessions.formats.elan.document import Document
-from signcam.sessions.formats.elan.links import same_stem
 from signcam.sessions.formats.glosses import GLOSS_TIER, OTHER_TIER, SPELLING_TIER, Conventions, are_words
 from signcam.sessions.formats.table import read_table
 from signcam.sessions.formats.tiers import FileTier, Interval, LabelFile, meaning_of

@@ -9,7 +9,7 @@ from signcam.sessions.formats.elan.merging import merge
 from signcam.sessions.formats.table_writing import AnnotatedVideo, session_csv
 from signcam.sessions.formats.webvtt import to_webvtt
 from signcam.sessions.labels import Labels
-from signcam.sessions.participants import assign
+from signcam.sessions.participants import Cast, assign
 from signcam.sessions.understanding import Choices, read_label_file, understand
 
 CASES = Path(__file__).with_name("cases")
@@ -22,7 +22,7 @@ def imported(path, video="talk.mp4", duration=None, fps=None, **choices):
     """The labels of a session that has one signer."""
     choices = Choices(**choices)
     understanding = understand(read_label_file(path, video, duration, fps), choices, video, duration)
-    return assign(understanding, choices, {}, 1, True, "", duration or 0)[0]
+    return assign(understanding, choices, Cast((), 1, True), duration or 0)[0]
 
 
 def spelling(path, **options):

@@ -9,7 +9,7 @@ from pathlib import Path, PureWindowsPath
 from signcam.core.errors import SigncamError
 from signcam.sessions.formats.table_times import TIMECODE, is_time, time_reader
 from signcam.sessions.formats.text import Row, on_line
-from signcam.sessions.formats.tiers import FileTier, Interval, LabelFile, checked, meaning_of
+from signcam.sessions.formats.tiers import Interval, LabelFile, checked, table_tier
 
 MOST_FORMATS = 4
 
@@ -33,10 +33,7 @@ def read_elan_text(rows: list[Row], path: Path, video_name: str, fps: float | No
         raise SigncamError(f"{path.name} does not give each start and end in the same format.")
     best = min(range(count), key=lambda place: forms[place] == "timecode")
     starts, ends = columns[first + best], columns[first + count + best]
-    try:
-        seconds = time_reader("ms" if forms[best] == "ms" else "", starts + ends, fps)
-    except SigncamError as error:
-        raise SigncamError(f"{path.name} cannot be read: {error}.") from None
+    seconds = time_reader("ms" if forms[best] == "ms" else "", starts + ends, fps, path)
 
     text = first + 2 * count
     if forms[2 * count : 3 * count] == forms[:count]:
@@ -56,7 +53,9 @@ def read_elan_text(rows: list[Row], path: Path, video_name: str, fps: float | No
             with on_line(path, line):
                 span = checked(seconds(start), seconds(end), cells[text])
             tiers.setdefault((cells[0], cells[1] * (first == 2)), []).append(span)
-    return LabelFile(path.name, [FileTier(name, spans, who, meaning_of(name)) for (name, who), spans in tiers.items()])
+    return LabelFile(
+        path.name, [table_tier(name.strip() or path.stem, spans, who) for (name, who), spans in tiers.items()]
+    )
 
 
 def _form(column: tuple[str, ...]) -> str | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 from signcam.core.errors import SigncamError
 from signcam.sessions.formats.text import clock_seconds
@@ -16,17 +17,19 @@ def is_time(cell: str) -> bool:
     return bool(NUMBER.fullmatch(cell) or TIMECODE.fullmatch(cell)) or clock_seconds(cell) is not None
 
 
-def time_reader(unit: str, cells: Sequence[str], fps: float | None) -> Callable[[str], float]:
+def time_reader(unit: str, cells: Sequence[str], fps: float | None, path: Path) -> Callable[[str], float]:
     """For a column in "ms", "s", a kind of timecode, or no stated unit. `fps` is the video's."""
     if any("," in cell for cell in cells) and any("." in cell for cell in cells):
-        raise SigncamError("its times use both commas and points; write them all like 1234.5")
+        raise SigncamError(f"The times in {path.name} use both commas and points; write them all like 1234.5.")
     frames = [int(code[4]) for code in map(TIMECODE.fullmatch, cells) if code]
     if not frames:
         return partial(_seconds, milliseconds=unit == "ms")
     rates = [TIMECODES[unit]] if unit in TIMECODES else [rate for rate in TIMECODES.values() if rate > max(frames)]
     fitting = [rate for rate in rates if fps and abs(rate - fps) < 0.1]
     if len(fitting or rates) != 1:
-        raise SigncamError("its timecodes may be PAL's or NTSC's; export it from ELAN with times in msec")
+        raise SigncamError(
+            f"The timecodes in {path.name} may be PAL's or NTSC's; export it from ELAN with times in msec."
+        )
     return partial(_timecode, rate=(fitting or rates)[0])
 
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from signcam.core.text import MAX_NAME, clean_name
 from signcam.segmenters.values import FINGERSPELLING
 from signcam.sessions.annotations import Status
 from signcam.sessions.edits import BUILT_IN
@@ -51,6 +52,10 @@ class LabelFile:
 def checked(start: float, end: float, text: str = "") -> Interval:
     Label(start, end, text=text)
     return Interval(start, end, text)
+
+
+def table_tier(name: str, spans: list[Interval], participant: str = "") -> FileTier:
+    return FileTier(clean_name(name[:MAX_NAME]), spans, participant, meaning_of(name))
 
 
 def meaning_of(name: str, written_by_signcam: bool = False) -> Meaning | None:

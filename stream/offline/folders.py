@@ -1,12 +1,12 @@
 """Finds the videos in folders."""
 
 import os
-import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path, PurePath
 
 from signcam.core.errors import SigncamError
+from signcam.core.text import folded
 from signcam.media.decoding import VIDEO_SUFFIXES
 from signcam.stream.offline.locations import below, explained, filesystem, is_url, name_of, shown
 
@@ -83,7 +83,7 @@ def beside(video: str, suffixes: Sequence[str]) -> str | None:
     if not is_url(video):
         path = Path(video)
         files = _files_by_name(path.parent, path.parent.stat().st_mtime_ns) if path.parent.is_dir() else {}
-        names = (_folded(stem + suffix) for suffix in suffixes for stem in (path.stem, path.name))
+        names = (folded(stem + suffix) for suffix in suffixes for stem in (path.stem, path.name))
         return next((str(files[name]) for name in names if name in files), None)
     address, chain, outer = video.partition("::")
     for suffix in suffixes if "?" not in video else ():
@@ -96,8 +96,4 @@ def beside(video: str, suffixes: Sequence[str]) -> str | None:
 
 @lru_cache(8)
 def _files_by_name(folder: Path, version: int) -> dict[str, Path]:
-    return {_folded(path.name): path for path in sorted(folder.iterdir())}
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
+    return {folded(path.name): path for path in sorted(folder.iterdir())}

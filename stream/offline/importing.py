@@ -17,7 +17,7 @@ from signcam.media.decoding import DamagedVideo, open_video, read_frames, video_
 from signcam.media.encoding import Size
 from signcam.media.writing import writing_video
 from signcam.sessions.models import Models
-from signcam.sessions.participants import assign
+from signcam.sessions.participants import Cast, assign
 from signcam.sessions.session import Session
 from signcam.sessions.suggestions import suggestions
 from signcam.sessions.understanding import Choices, Understanding, read_label_file, understand
@@ -80,15 +80,8 @@ def import_video(models: Models, job: Import, report: Report = lambda _: None) -
         survey = Survey(tracked.results, job.hand, tracked.chosen)
         signer, main = clean_name(job.signer), survey.main or 1
         is_sure = tracked.chosen is not None or survey.census.has_one_signer
-        labels, notes = assign(
-            understanding,
-            job.choices if job.labels else Choices(),
-            survey.census.people,
-            main,
-            is_sure,
-            signer,
-            survey.length_s,
-        )
+        cast, choices = Cast(survey.census.people, main, is_sure, signer), job.choices if job.labels else Choices()
+        labels, notes = assign(understanding, choices, cast, round(survey.length_s, 3))
         signer = signer or next((entry.name for entry in labels.people if entry.person == main), "")
 
         size, is_sound_whole = _copy(job, session, part_of(report, 0.55, 0.9))

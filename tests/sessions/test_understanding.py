@@ -3,10 +3,9 @@ from functools import partial
 import pytest
 from label_files import CASES, imported, spelling, words, write_eaf
 
-from signcam.analysis.people import Presence
 from signcam.core.errors import SigncamError
 from signcam.sessions.labels import Label
-from signcam.sessions.participants import assign
+from signcam.sessions.participants import Cast, assign
 from signcam.sessions.understanding import Choices, Question, read_label_file, understand
 
 
@@ -99,8 +98,8 @@ def test_complete_confirms_the_rest_only_if_something_marks_fingerspelling(eaf):
 )
 def test_participants_are_matched_with_people_only_on_the_users_word(eaf, signer, people, expected):
     path = eaf(words("gloss A", "fs-ANA", PARTICIPANT="A"), words("gloss B", "fs-BOB", PARTICIPANT="B"))
-    choices, seen = Choices(people=people), dict.fromkeys((1, 2), Presence(0, 9))
-    labels, notes = assign(understand(read_label_file(path), choices), choices, seen, 1, False, signer, 9)
+    choices = Choices(people=people)
+    labels, notes = assign(understand(read_label_file(path), choices), choices, Cast((1, 2), 1, False, signer), 9)
     assert {span.text: span.person for span in labels.spans if span.tier == "fingerspelling"} == expected
     assert {entry.name: entry.person for entry in labels.people} == {"A": expected["ANA"], "B": expected["BOB"]}
     assert len(notes) == sum(person > 2 for person in expected.values())

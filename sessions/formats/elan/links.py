@@ -2,7 +2,6 @@
 
 import mimetypes
 import os
-import unicodedata
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from urllib.parse import unquote
@@ -10,7 +9,7 @@ from urllib.parse import unquote
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from signcam.core.text import NOT_XML
+from signcam.core.text import NOT_XML, same_stem
 
 KNOWN_TYPES = "video/mp4", "video/mpeg", "video/quicktime"
 
@@ -66,12 +65,6 @@ def _is_video(media: Element) -> bool:
 
 def _is_called(media: Element, name: str) -> bool:
     return any(same_stem(each, name) for each in _names(media))
-
-
-def same_stem(one: str, other: str) -> bool:
-    """Whatever the suffix, the letter case, or the way that a system stores accents."""
-    first, second = (unicodedata.normalize("NFC", Path(name).stem).casefold() for name in (one, other))
-    return first == second
 
 
 def _names(media: Element) -> list[str]:

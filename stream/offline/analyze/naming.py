@@ -29,7 +29,9 @@ def choose_outputs(videos: dict[str, PurePath], folder: str) -> dict[str, Output
             (name for name in names if wanted[name.casefold()] == 1 and name.casefold() not in owners), names[-1]
         )
 
-    return {video: Output(folder, choose(video, names)) for video, names in options.items()}
+    chosen = {video: choose(video, names) for video, names in options.items()}
+    named = {name: receipt.video for name, receipt in owners.values()}
+    return {video: Output(folder, name, named.get(name, "")) for video, name in chosen.items()}
 
 
 def _names(video: str, path: PurePath) -> list[str]:

@@ -37,10 +37,14 @@ BUCKET_STORES = {"s3", "gs", "gcs", "abfs"}
 
 @dataclass(frozen=True)
 class Output:
-    """The files in `folder` that are called `name` and a suffix. A name may include subfolders."""
+    """The files in `folder` that are called `name` and a suffix. A name may include subfolders.
+
+    `owner` is the video that their receipt named when the name was chosen.
+    """
 
     folder: str
     name: str
+    owner: str = ""
 
     def location(self, suffix: str) -> str:
         return below(self.folder, self.name + suffix)

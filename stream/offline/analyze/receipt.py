@@ -51,6 +51,11 @@ class Receipt(Struct, frozen=True, kw_only=True):
     def to_bytes(self) -> bytes:
         return json.dumps(msgspec.to_builtins(self)).encode() + b"\n"  # unlike msgspec, it takes any file's name
 
+    def after(self, earlier: "Receipt | None") -> "Receipt":
+        """With what the earlier one knows of the files that are there."""
+        known = {name: getattr(earlier, name) for name in ("files", "elan_source", "elan_edited") if earlier}
+        return msgspec.structs.replace(self, **known)
+
     def saw(self, sha256: str, settings: dict[str, Any]) -> bool:
         """Whether the same video was tracked in the same way."""
         return self.source["sha256"] == sha256 and all(self.settings.get(key) == settings[key] for key in TRACKING)

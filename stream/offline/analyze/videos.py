@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
-from functools import partial
 from pathlib import Path, PurePath
 
 from signcam.analysis.observer import HeadBox
@@ -15,8 +14,9 @@ from signcam.sessions.store import SessionStore
 from signcam.stream.offline.analyze.index import remember
 from signcam.stream.offline.analyze.naming import choose_outputs
 from signcam.stream.offline.analyze.outputs import ELAN, FRAMES, SPANS, prepare, short_hash, tidy
+from signcam.stream.offline.analyze.plan import Request, VideoJob
 from signcam.stream.offline.analyze.table import TABLE, TableKept, write_table
-from signcam.stream.offline.analyze.video_job import Analysis, Request, VideoJob, finish_video
+from signcam.stream.offline.analyze.video_job import Analysis, finish_video
 from signcam.stream.offline.folders import LANDMARKS, find_videos
 from signcam.stream.offline.jobs import Workers, run_jobs
 from signcam.stream.offline.locations import below, locate, shown, size_of
@@ -67,16 +67,14 @@ def analyze_videos(
     outputs, overlap = choose_outputs(found, folder), workers.overlap(len(found))
     # The longest go first, so that no worker is left alone with one at the end.
     jobs = [
-        VideoJob(video, outputs[video].name + found[video].suffix, outputs[video], overlap)
+        VideoJob(request, video, outputs[video].name + found[video].suffix, outputs[video], overlap)
         for video in sorted(found, key=size_of, reverse=True)
     ]
     try:
-        outcomes = run_jobs(
-            partial(finish_video, request), jobs, workers, on_progress, [size_of(job.video) for job in jobs]
-        )
+        outcomes = run_jobs(finish_video, jobs, workers, on_progress, [size_of(job.video) for job in jobs])
         with closing(outcomes):
             for job, value in outcomes:
-                ended(_checked(job, value, request))
+                ended(_checked(job, value))
         write_table(folder, overwrite, least=2 if found.keys() <= set(given) else 1)
     except TableKept as error:
         ended(Analysis(shown(below(folder, TABLE)), problem=str(error)))
@@ -99,13 +97,13 @@ def _find(given: list[str], out: str, on_problem: Callable[[str, str], None]) ->
     return found
 
 
-def _checked(job: VideoJob, value: Analysis | SigncamError, request: Request) -> Analysis:
+def _checked(job: VideoJob, value: Analysis | SigncamError) -> Analysis:
     if isinstance(value, SigncamError):
         return Analysis(str(job), problem=str(value) if str(job) in str(value) else f"{job}: {value}")
     receipt = job.output.receipt()
     if receipt is None or (receipt.video, receipt.settings, receipt.frames) != (
         str(job),
-        request.settings,
+        job.request.settings,
         value.frames,
     ):
         return Analysis(str(job), problem=f"A worker wrote {value.results} on a disk that this machine does not share.")

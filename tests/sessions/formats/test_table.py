@@ -80,6 +80,8 @@ def test_elans_export_with_a_column_for_each_tier(read, unit, start, end):
 
 def test_sentences_and_signcams_own_suggestions_confirm_nothing(read):
     assert not read("start,end,text\n0,1,I went home.\n1,2,It was late.\n")
+    assert not read("start,end,translation\n0,1,Home\n")
+    assert read("id,start,end,RH\n1,0,1,fs-BO\n") == [Label(0, 1, True, "BO")]
     suggested = "start,end,confidence,person,hand,word\n1,2,0.94,1,right,ANA\n"
     assert not read(suggested)
     assert read(suggested, tiers=("suggested",)) == [Label(1, 2, True, "ANA")]

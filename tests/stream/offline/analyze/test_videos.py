@@ -24,7 +24,7 @@ from signcam.segmenters.model import Model
 from signcam.sessions.models import Models
 from signcam.sessions.store import SessionStore
 from signcam.stream.offline import tracking
-from signcam.stream.offline.analyze import outputs, video_job
+from signcam.stream.offline.analyze import frames_output, outputs
 from signcam.stream.offline.analyze.videos import analyze_videos
 from signcam.stream.offline.tracking import results_in
 
@@ -151,7 +151,7 @@ def test_resuming_notices_new_content_with_the_same_size_and_date(video, out):
 def test_resuming_notices_other_options_and_a_new_model_needs_no_new_tracking(video, out, tmp_path, monkeypatch):
     for options in ({"hand": "left"}, {}):
         assert [analyze_videos([video], out, **options)[0].reused for _ in range(2)] == [False, True]
-    monkeypatch.setattr(video_job, "track", None)
+    monkeypatch.setattr(frames_output, "track", None)
     models = Models(SessionStore())
     silent(Model.load()).save(path := models.new_path())
     for change in ({"words": ["ANA"]}, {"model": path}, {}):
