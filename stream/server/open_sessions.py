@@ -7,6 +7,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from aiohttp import web
+
 from signcam.sessions.models import Models
 from signcam.sessions.session import Session
 from signcam.sessions.suggestions import Suggestions, cache_path, cached_suggestions
@@ -25,6 +27,9 @@ class OpenSessions:
         self.models = models
         self.shares: dict[str, Callable[[], float]] = {}  # of the sessions whose suggestions are being worked out
         self._suggestions: dict[object, asyncio.Task[Suggestions]] = {}
+
+    async def named_in(self, request: web.Request) -> Session:
+        return await to_thread(self.models.store.finished, request.match_info["id"])
 
     async def timeline(self, session: Session) -> Timeline:
         return await to_thread(lambda: _timeline(session.folder, stamp_of(session.results_path)))

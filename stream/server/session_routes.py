@@ -1,35 +1,22 @@
 """What the labeller asks of the server. File work runs in threads, off the event loop."""
 
-import json
-import re
 from asyncio import to_thread
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 from aiohttp import web
 
-from signcam.analysis.overlay import shapes
-from signcam.analysis.results import Record, Result, to_json
 from signcam.core.errors import SigncamError
-from signcam.core.files import FORMAT
-from signcam.media.encoding import Size
-from signcam.media.packets import packets_around
 from signcam.segmenters.model import Model
 from signcam.segmenters.values import FINGERSPELLING
-from signcam.sessions.edits import Conflict, Edit
 from signcam.sessions.models import Models
 from signcam.sessions.session import Session
 from signcam.stream.offline.export.spans import SPAN_SUFFIXES
 from signcam.stream.server.job_routes import JobRoutes
+from signcam.stream.server.labeller_routes import LabellerRoutes
 from signcam.stream.server.library_routes import LibraryRoutes
-from signcam.stream.server.messages import json_object
 from signcam.stream.server.open_sessions import OpenSessions
-from signcam.stream.server.replies import attachment, file_reply, refusal
-
-MAX_FRAMES = 300
-NO_SCORE = -128
+from signcam.stream.server.replies import attachment, file_reply
 
 
 def add_session_routes(app: web.Application, models: Models, use_model: Callable[[Model], None]) -> None:
@@ -40,15 +27,11 @@ def add_session_routes(app: web.Application, models: Models, use_model: Callable
         [
             web.get("/api/sessions/{id}", routes.session),
             web.get("/api/sessions/{id}/video.mp4", routes.video),
-            web.get("/api/sessions/{id}/timeline", routes.timeline),
-            web.get("/api/sessions/{id}/frames", routes.frames),
-            web.get("/api/sessions/{id}/packets", routes.packets),
-            web.get("/api/sessions/{id}/labels", routes.labels),
-            web.post("/api/sessions/{id}/edits", routes.edit),
             web.get("/api/sessions/{id}/export.{suffix}", routes.export),
         ]
     )
     LibraryRoutes(models.store).add_to(app)
+    LabellerRoutes(sessions).add_to(app)
     JobRoutes(models, use_model).add_to(app)
 
 
@@ -57,8 +40,8 @@ class SessionRoutes:
         self._open, self._store = sessions, sessions.models.store
 
     async def session(self, request: web.Request) -> web.Response:
-        async with self._session(request) as session:
-            details, found = await to_thread(session.details), await self._open.suggestions(session)
+        session = await self._open.named_in(request)
+        details, found = await to_thread(session.details), await self._open.suggestions(session)
         own = (span for span in found.spans if (span.tier, span.person) == (FINGERSPELLING, details.person))
         spans = [(span.start, span.end, span.confidence) for span in own]
         return web.json_response({"id": session.id, **details.to_record(), "suggestions": spans})
@@ -66,79 +49,14 @@ class SessionRoutes:
     async def video(self, request: web.Request) -> web.FileResponse:
         return await self._with(request, lambda s: file_reply(s.video_path, attachment(s, ".mp4")))
 
-    async def timeline(self, request: web.Request) -> web.Response:
-        """The frames' edges as little-endian doubles, then a signed byte for each frame's score."""
-
-        async with self._session(request) as session:
-            timeline, found = await self._open.timeline(session), await self._open.suggestions(session)
-            values = found.values(FINGERSPELLING, (await to_thread(session.details)).person, timeline)
-        scores = np.nan_to_num(np.clip(values, -1, 1) * 127, nan=NO_SCORE).round()
-        body = timeline.edges.astype("<f8").tobytes() + scores.astype(np.int8).tobytes()
-        return web.Response(body=body, content_type="application/octet-stream")
-
-    async def frames(self, request: web.Request) -> web.Response:
-        """The overlays of `count` frames from `first`; null where a frame was not analysed."""
-        first, count = _number(request, "first"), min(_number(request, "count"), MAX_FRAMES)
-
-        def draw() -> str:
-            results = session.results_on(timeline, range(first, min(first + count, len(timeline.times))))
-            labels, size = session.labels(), session.size
-            return to_json([result and _overlay(found.applied(result, labels), size) for result in results])
-
-        async with self._session(request) as session:
-            timeline, found = await self._open.timeline(session), await self._open.suggestions(session)
-            return web.json_response(text=await to_thread(draw))
-
-    async def packets(self, request: web.Request) -> web.Response:
-        """What the page needs to decode a frame and its neighbours. A header says how the body divides."""
-        frame = _number(request, "frame")
-        async with self._session(request) as session:
-            times = (await self._open.timeline(session)).times
-            start, parts = await to_thread(packets_around, session.video_path, times[min(frame, len(times) - 1)])
-        layout = {"first": int(times.searchsorted(start - 1e-6)), "sizes": list(map(len, parts))}
-        return web.Response(body=b"".join(parts), headers={"Packets": json.dumps(layout)})
-
-    async def labels(self, request: web.Request) -> web.Response:
-        return web.json_response(
-            text=await self._with(request, lambda s: to_json(s.labels().to_record() | {"format": FORMAT}))
-        )
-
-    async def edit(self, request: web.Request) -> web.Response:
-        record = await json_object(request)
-        labels = await self._with(request, lambda s: s.edit(Edit.from_record(record, s.details().person)))
-        return web.json_response({"revision": labels.revision})
-
     async def export(self, request: web.Request) -> web.Response:
         suffix = f".{request.match_info['suffix']}"
         if suffix not in SPAN_SUFFIXES:
             raise SigncamError("Spans export as eaf, vtt or csv.")
-
-        async with self._session(request) as session:
-            body, headers = await self._open.spans_file(session, suffix), await to_thread(attachment, session, suffix)
+        session = await self._open.named_in(request)
+        body, headers = await self._open.spans_file(session, suffix), await to_thread(attachment, session, suffix)
         return web.Response(body=body, content_type="application/octet-stream", headers=headers)
 
-    async def _with(self, request: web.Request, work: Callable[[Session], Any]) -> Any:
-        async with self._session(request) as session:
-            return await to_thread(work, session)
-
-    @asynccontextmanager
-    async def _session(self, request: web.Request) -> AsyncIterator[Session]:
-        try:
-            yield await to_thread(self._store.finished, request.match_info["id"])
-        except Conflict as error:
-            raise refusal(web.HTTPConflict, error) from None
-
-
-def _number(request: web.Request, name: str) -> int:
-    if not re.fullmatch("[0-9]{1,10}", text := request.query.get(name, "")):
-        raise SigncamError(f"The query needs {name}, a whole number.")
-    return int(text)
-
-
-def _overlay(result: Result, size: Size) -> Record:
-    """`hand` is the square that a close-up of the dominant hand shows. Sized by the head, it stays steady."""
-    head, hand = result.head and list(result.head.box), None
-    for points in (each.landmarks[:, :2].astype(float) for each in result.hands if each.dominant):
-        side = max(1.7 * head[3] if head else 0, 1.3 * float(np.ptp(points, axis=0).max()), 8)
-        hand = [*(points.mean(0) - side / 2).tolist(), side, side]
-    return {"layers": shapes(result, size), "head": head, "hand": hand}
+    async def _with(self, request: web.Request, work: Callable[[Session], Any], finished: bool = True) -> Any:
+        session = await to_thread(self._store.finished if finished else self._store.open, request.match_info["id"])
+        return await to_thread(work, session)
