@@ -14,6 +14,7 @@ from signcam.media.clock import PTS_PER_SECOND, to_pts
 from signcam.media.decoding import Frame
 
 TIME_BASE = Fraction(1, PTS_PER_SECOND)
+LONGEST_SIDE = 1920
 KEYFRAME_EVERY_S = 1.0
 KEYFRAME_AT_MOST_EVERY_S = 0.2
 # The H.264 level that covers every live picture: 1920×1920 at 60 fps, or 1920×1080 at 120.
@@ -105,6 +106,11 @@ class H264Encoder:
             "bufsize": str(ceiling // 2),
         }
         return codec
+
+
+def full_quality() -> H264Encoder:
+    """What viewers and recordings get."""
+    return H264Encoder(LONGEST_SIDE, crf=23, bits_per_pixel=4.5)
 
 
 class JpegEncoder:

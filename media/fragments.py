@@ -26,13 +26,14 @@ IDR_SLICE = 5
 
 
 class Sample(NamedTuple):
-    """One frame, in Annex B form. `end` is the place in the file that follows it."""
+    """One frame, in Annex B form. `end` is the place in the file that follows it. A `spoiled` one is not all there."""
 
     data: bytes
     pts: int
     duration: int
     keyframe: bool
     end: int = 0
+    spoiled: bool = False
 
 
 class PacketWriter:
@@ -53,7 +54,7 @@ class PacketWriter:
 
 
 def surviving_samples(path: Path) -> Iterator[Sample]:
-    """Every frame whose bytes are whole, in order, from the first keyframe on."""
+    """Every frame of which something is left, in order, from the first keyframe on."""
     if not path.stat().st_size:
         return
     last_pts = -1
@@ -78,9 +79,12 @@ def _samples(content: mmap.mmap, start: int) -> Iterator[Sample]:
     for _ in range(min(count, 10_000)):
         own = _fields(table, row, flags, (0x100, 0x200, 0x400, 0x800))
         duration, size = own.get(0x100) or defaults[0x8], own.get(0x200) or defaults[0x10]
-        if units := _units(content[place : place + size], size):
+        units, whole = _units(content[place : place + size])
+        if units and place + size <= len(content):
             keyframe = any(unit[0] & 0x1F == IDR_SLICE for unit in units)
-            yield Sample(b"".join(b"\0\0\0\1" + unit for unit in units), pts, duration, keyframe, place + size)
+            yield Sample(
+                b"".join(b"\0\0\0\1" + unit for unit in units), pts, duration, keyframe, place + size, not whole
+            )
         row, place, pts = row + 4 * len(own), place + size, pts + duration
 
 
@@ -97,13 +101,14 @@ def _fields(box: bytes, place: int, flags: int, bits: tuple[int, ...]) -> dict[i
     return dict(zip(present, struct.unpack_from(f">{len(present)}I", box, place), strict=True))
 
 
-def _units(sample: bytes, size: int) -> list[bytes]:
-    """The frame's NAL units, or none if it is damaged: H.264 never has three zero bytes in a row inside one."""
+def _units(sample: bytes) -> tuple[list[bytes], bool]:
+    """The frame's NAL units up to any hole, and whether it has none. H.264 never has three zero bytes in a unit."""
     units, place = [], 0
     while place < len(sample):
         length = int.from_bytes(sample[place : place + 4])
-        unit, place = sample[place + 4 : place + 4 + length], place + 4 + length
-        if not unit or b"\0\0\0" in unit:
-            return []
-        units.append(unit)
-    return units if place == len(sample) == size else []
+        unit = sample[place + 4 : place + 4 + length].partition(b"\0\0\0")[0]
+        units += [unit] * bool(unit)
+        if not 0 < length == len(unit):
+            return units, False
+        place += 4 + length
+    return units, True

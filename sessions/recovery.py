@@ -13,7 +13,8 @@ from signcam.core.errors import SigncamError
 from signcam.core.files import PART_PREFIX, replacing
 from signcam.core.text import counted
 from signcam.media.clock import PTS_PER_SECOND, to_pts
-from signcam.media.fragments import PacketWriter, surviving_samples
+from signcam.media.concealing import concealed
+from signcam.media.fragments import PacketWriter, Sample, surviving_samples
 from signcam.media.packets import frame_edges
 from signcam.sessions.session import Session
 from signcam.sessions.timeline import read_stamp
@@ -30,13 +31,13 @@ def recover(session: Session) -> bool:
     for part in session.folder.glob(f"{PART_PREFIX}*"):
         part.unlink()
     video, results = (_as_found(path) for path in (session.video_path, session.results_path))
-    frames = [(sample.pts, sample.duration, sample.end) for sample in surviving_samples(video)]
+    frames = [sample._replace(data=b"") for sample in concealed(surviving_samples(video))]
     if not frames:
         return _without_fragments(session)
     if shutil.disk_usage(session.folder).free < video.stat().st_size + results.stat().st_size:
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    numbers, first = {pts: number for number, (pts, _, _) in enumerate(frames)}, frames[0][0]
+    numbers, first = {frame.pts: number for number, frame in enumerate(frames)}, frames[0].pts
     with replacing(session.results_path) as part, part.open("wb") as kept:
         lost_results = 0
         unmatched = []
@@ -52,7 +53,7 @@ def recover(session: Session) -> bool:
         kept.close()
         damage = _damage(frames, video.stat().st_size, unmatched, lost_results)
         with replacing(session.video_path) as new, closing(PacketWriter(new, session.size)) as writer:
-            for sample in surviving_samples(video):
+            for sample in concealed(surviving_samples(video)):
                 writer.write(sample._replace(pts=sample.pts - first))
             if damage:
                 video.replace(_original(session.video_path))
@@ -92,14 +93,14 @@ def _timed_lines(results: Path) -> Iterator[tuple[bytes, int | None]]:
                 yield line, None
 
 
-def _damage(frames: list[tuple[int, int, int]], size: int, unmatched: list[int], lost_results: int) -> str:
-    """A sentence on what is lost besides a tail, or nothing. A frame is its time, length and last byte."""
-    last_pts, _, last_byte = frames[-1]
-    gaps = frames[0][0] + sum(max(after[0] - pts - duration, 0) for (pts, duration, _), after in pairwise(frames))
-    tail_s = max((size - last_byte) / last_byte * last_pts, max(unmatched, default=0) - last_pts) / PTS_PER_SECOND
-    lost_s = gaps / PTS_PER_SECOND + (tail_s if tail_s > TAIL_S else 0)
-    losses = [f"about {lost_s:.2g} s of video" if lost_s < 10 else f"about {lost_s:.0f} s of video"] * (lost_s > 0.001)
-    losses += [f"{counted(lost_results, 'block')} of results"] * (lost_results > 0)
-    if not losses:
-        return ""
-    return f"The recording was damaged, and lost {' and '.join(losses)}; its folder keeps the files as they were found."
+def _damage(frames: list[Sample], size: int, unmatched: list[int], lost_results: int) -> str:
+    """A sentence on what is lost besides a tail, or nothing."""
+    last = frames[-1]
+    gaps = frames[0].pts + sum(max(after.pts - one.pts - one.duration, 0) for one, after in pairwise(frames))
+    tail = max((size - last.end) / last.end * last.pts, max(unmatched, default=0) - last.pts)
+    lost_s = (gaps + tail * (tail > TAIL_S * PTS_PER_SECOND)) / PTS_PER_SECOND
+    smeared = sum(frame.spoiled for frame in frames)
+    losses = [f"about {round(lost_s, 2):g} s of video are lost"] * (lost_s > 0)
+    losses += [f"up to {counted(smeared, 'frame')} may be smeared"] * (smeared > 0)
+    losses += [f"its results have {counted(lost_results, 'hole')}"] * (lost_results > 0)
+    return f"It was damaged: {', and '.join(losses)}. Its folder keeps the files as they were found." * bool(losses)

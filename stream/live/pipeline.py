@@ -10,7 +10,7 @@ from signcam.core.errors import SigncamError
 from signcam.core.values import Array
 from signcam.media.clock import Clock
 from signcam.media.decoding import Frame
-from signcam.media.encoding import H264Encoder, JpegEncoder, letterbox, shrink
+from signcam.media.encoding import LONGEST_SIDE, H264Encoder, JpegEncoder, full_quality, letterbox, shrink
 from signcam.segmenters.model import Model
 from signcam.sessions.store import SessionStore
 from signcam.stream.live.analysis import LiveAnalysis
@@ -27,13 +27,8 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-LONGEST_SIDE = 1920
 FIRST_ANSWER_WAIT_S = 3.0
 SETTLING_WAIT_S = 5.0
-
-
-def full_quality() -> H264Encoder:
-    return H264Encoder(LONGEST_SIDE, crf=23, bits_per_pixel=4.5)
 
 
 class Pipeline:

@@ -142,19 +142,18 @@ def test_a_hole_in_the_video_costs_only_the_frames_that_it_spoils(unfinished, tm
     found = zero(session.video_path, round(share * session.video_path.stat().st_size), 900)
     (note,) = store.recover()
     times = session.timeline().times
-    assert len(times) >= 70 - (25 + 10 if share < 0.2 else 15)  # nothing decodes before the first keyframe
+    assert len(times) >= 70 - (35 if share < 0.2 else 15)  # nothing decodes without a keyframe
     assert [result.time for result in session.results()] == pytest.approx(times, abs=1e-4)
     assert [result.frame for result in session.results()] == list(range(len(times)))
-    last = list(read_frames(session.video_path))[-1]
-    assert last.time == pytest.approx(times[-1], abs=1e-4)
-    assert "s of video" in note and "s of video" in store.list()[0]["damage"]
+    assert [frame.time for frame in read_frames(session.video_path)] == pytest.approx(times, abs=1e-4)  # all is whole
+    assert "damaged" in note and "damaged" in store.list()[0]["damage"]
     assert (session.folder / "video.damaged.mp4").read_bytes() == found
 
 
 def test_a_hole_in_the_results_costs_only_its_own_lines(unfinished, store):
     session = Session(shutil.copytree(unfinished.folder, store.root / "hole"))
     zero(session.results_path, 1000, 600)
-    assert "1 block of results" in store.recover()[0]
+    assert "1 hole" in store.recover()[0]
     assert whole_frames(session) - 5 <= len(list(session.results()))
 
 
