@@ -76,7 +76,7 @@ class Model:
         except SigncamError:
             raise
         except _DAMAGE:
-            raise SigncamError(f"{path} is damaged or is not a signcam model; `signcam train` makes one.") from None
+            raise SigncamError(f"{path} is damaged or is not a signcam model.", "`signcam train` makes one.") from None
 
     def _arrays(self) -> dict[str, Any]:
         packed = [pack_tier(tier, f"{number}.") for number, tier in enumerate(self.tiers.values())]

@@ -50,8 +50,8 @@ class Models:
         try:
             return _complete(path, path.stat().st_mtime_ns if path.exists() else 0)
         except SigncamError as error:
-            way_out = "" if self.override else " `signcam train --restore` goes back to the one before."
-            raise SigncamError(f"{error}{way_out}") from None
+            way_out = "" if self.override else "`signcam train --restore` goes back to the one before."
+            raise SigncamError(error.sentence, way_out) from None
 
     def trained(self) -> list[str]:
         """The names of the models that were trained here, oldest first."""
@@ -64,7 +64,7 @@ class Models:
     def adopt(self, name: str) -> None:
         """Put a model that was trained here in use, or the shipped one. That ends any override."""
         if name != SHIPPED and name not in self.trained():
-            raise SigncamError(f"There is no model {name[:80]!r}; `signcam train --list` names them.")
+            raise SigncamError(f"There is no model {name[:80]!r}.", "`signcam train --list` names them.")
         Model.load(self._file(name))
         make_folder(self.store.root)
         with lock(make_folder(self._folder) / "adopted.lock"):

@@ -71,7 +71,7 @@ def _as_http(error: Exception) -> web.HTTPException:
         case web.HTTPException():
             return error
         case SigncamError():
-            return refusal(web.HTTPNotFound if isinstance(error, NoSuchSession) else web.HTTPBadRequest, error)
+            return refusal(web.HTTPNotFound if isinstance(error, NoSuchSession) else web.HTTPBadRequest, error.sentence)
         case HttpProcessingError() | web.RequestPayloadError():
             return refusal(web.HTTPBadRequest, MALFORMED)
         case OSError():
