@@ -1,13 +1,9 @@
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from signcam.commands.options import model_option, progress_bar, sessions_option
 from signcam.core.text import printable
-
-if TYPE_CHECKING:
-    from signcam.sessions.session import Session
 
 FORMATS = "eaf", "csv", "vtt", "txt", "mp4", "pose", "parquet", "clips", "table"
 
@@ -63,49 +59,20 @@ def command(
     from signcam.core.errors import SigncamError
     from signcam.sessions.models import Models
     from signcam.sessions.store import SessionStore
+    from signcam.stream.offline.export.corpus import export_sessions
     from signcam.stream.offline.export.files import Exporter
-    from signcam.stream.offline.jobs import part_of
 
     store = SessionStore(sessions_dir)
     exporter = Exporter(Models(store, model_file).load(), suggested, overwrite, tier)
     ids = tuple(dict.fromkeys(ids or (session.id for session in store.sessions())))
     if not ids:
         raise SigncamError(f"There are no sessions in {store.root} yet.")
-    rows, written, notes, failed = [], [], [], False
-    stems: set[str] = set()
     with progress_bar() as bar:
-        task = bar.add_task("Exporting", total=len(ids))
-        for number, session_id in enumerate(ids):
-            report = part_of(lambda done: bar.update(task, completed=done), number, number + 1)
-            try:
-                session = store.finished(session_id)
-                if kind == "table":
-                    rows.append((session_id, exporter.rows(session)))
-                elif kind == "clips":
-                    written += exporter.to_clips(session, target, _stem(session, stems), report)
-                else:
-                    file = target / f"{_stem(session, stems)}.{kind}" if kind else target
-                    notes += exporter.to_file(session, file, report)
-                    written.append(file)
-            except (SigncamError, OSError) as error:
-                if len(ids) == 1:
-                    raise
-                notes, failed = [*notes, f"Error: {session_id}: {error}"], True
-            report(1)
-    if rows:
-        exporter.to_table(rows, target)
-        written.append(target)
-    for note in notes or [f"There are no {tier} spans to make clips of."] * (not written):
+        task = bar.add_task("Exporting", total=1)
+        done = export_sessions(exporter, store, ids, kind, target, lambda share: bar.update(task, completed=share))
+    for note in (*done.notes, *(f"Error: {name}: {why}" for name, why in done.failures.items())):
         click.echo(printable(note), err=True)
-    for path in written:
+    for path in done.files:
         click.echo(printable(str(path)))
-    if failed:
+    if done.failures:
         raise SystemExit(1)
-
-
-def _stem(session: "Session", taken: set[str]) -> str:
-    """The title, and the ID too if another session has that title."""
-    stem = session.file_name("")
-    stem = f"{stem} {session.id}" if stem.casefold() in taken else stem
-    taken.add(stem.casefold())
-    return stem

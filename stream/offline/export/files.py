@@ -1,5 +1,6 @@
 """Writes sessions out. A file appears whole or not at all, and replaces another only if the user asks."""
 
+import io
 import shutil
 import tempfile
 import zipfile
@@ -28,12 +29,16 @@ SUFFIXES = *SPAN_SUFFIXES, *BOX_SUFFIXES, *LANDMARK_SUFFIXES, ".mp4", ".zip"
 
 @dataclass(frozen=True)
 class Exporter:
-    """With `suggested` None, suggestions go into everything but captions. Clips are of the spans on `tier`."""
+    """With `suggested` None, suggestions go into everything but captions. Clips are of the spans on `tier`.
+
+    A `portable` ELAN file will be moved, so it looks for its video beside itself.
+    """
 
     model: Model
     suggested: bool | None = None
     overwrite: bool = False
     tier: str = FINGERSPELLING
+    portable: bool = False
 
     def to_file(self, session: Session, target: Path, report: Report = lambda _: None) -> list[str]:
         """In the format that the suffix names. Gives notes for the user."""
@@ -49,7 +54,7 @@ class Exporter:
             raise SigncamError(f"{target} is the video that the session was made from; export to another name.")
         with self._writing(target) as file:
             if suffix in SPAN_SUFFIXES:
-                file.write(spans_file(session, self.model, suffix, self.suggested, target))
+                file.write(spans_file(session, self.model, suffix, self.suggested, None if self.portable else target))
             elif suffix in BOX_SUFFIXES:
                 file.write(boxes_file(session))
             elif suffix in LANDMARK_SUFFIXES:
@@ -86,11 +91,13 @@ class Exporter:
             file.write(corpus_csv(told_apart).encode())
 
     def _zip_clips(self, session: Session, file: IO[bytes], report: Report) -> None:
-        with tempfile.TemporaryDirectory(prefix="signcam-") as folder, zipfile.ZipFile(file, "w") as archive:
-            if not (paths := self.to_clips(session, Path(folder), session.file_name(""), report)):
-                raise SigncamError(f"The session has no {self.tier} spans to make clips of.")
-            for path in paths:
-                archive.write(path, path.name)
+        if not (spans := clips(session, self.model, self.suggested is not False, self.tier, session.file_name(""))):
+            raise SigncamError(f"The session has no {self.tier} spans to make clips of.")
+        with zipfile.ZipFile(file, "w") as archive:
+            for number, (name, span) in enumerate(spans.items()):
+                report(number / len(spans))
+                write_clip(session, span, clip := io.BytesIO())
+                archive.writestr(name, clip.getbuffer())
 
     @contextmanager
     def _writing(self, target: Path) -> Iterator[IO[bytes]]:
