@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 
 from msgspec.structs import replace
@@ -20,18 +20,24 @@ UNASSIGNED = "Unassigned"
 
 @dataclass(frozen=True)
 class Cast:
-    """The people in a video. `is_sure` if labels that name nobody can only be the `main` person's, who is `signer`."""
+    """The people in a video. `is_sure` if labels that name nobody can only be the `main` person's, who is `signer`.
+
+    `sides` has those on the left and on the right, if two or more stay in view.
+    """
 
     people: Collection[int]
     main: int
     is_sure: bool
     signer: str = ""
+    sides: Mapping[str, int] = field(default_factory=dict)
 
 
 def assign(understanding: Understanding, choices: Choices, cast: Cast, end_s: float) -> tuple[Labels, list[str]]:
     """The labels, and what to tell the user."""
     readings = understanding.readings
-    numbers, notes = _match(readings, choices.people, cast)
+    places = {"main": cast.main, **cast.sides}
+    given = {name: who if isinstance(who, int) else places.get(who) for name, who in choices.people.items()}
+    numbers, notes = _match(readings, {name: who for name, who in given.items() if who is not None}, cast)
     by_person: dict[int, list[Reading]] = defaultdict(list)
     for reading in readings:
         by_person[_number(reading) or numbers.get(reading.source.participant, cast.main)].append(reading)
@@ -70,10 +76,10 @@ def _match(readings: list[Reading], given: Mapping[str, int], cast: Cast) -> tup
         is_main = (name == cast.signer or (is_sure and name in rivals)) if name else is_sure or name not in spellers
         numbers[name] = cast.main if is_main else next(free)
         if name in spellers and not is_main:
-            who, option = (f"{name!r} is", f"{name}=N") if name else ("was labelled", "N")
+            who = f"{name!r} is" if name else "was labelled"
             notes.append(
                 f"It is not clear who {who}, so those labels wait as person {numbers[name]}: "
-                f"give them to someone in the labeller, or import again with --person {option}."
+                "give them to someone in the labeller, or import again and say who it is."
             )
     return numbers, notes
 

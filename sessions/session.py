@@ -1,5 +1,6 @@
 """One session's folder: the clean video, each frame's results and a user's labels, all on the video's clock."""
 
+import secrets
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
@@ -95,6 +96,13 @@ class Session:
             if before != after:
                 replace(details, signer=after).save(self.details_path)
         return labels
+
+    def use_hand(self, hand: str) -> None:
+        """Say which of the main person's hands is dominant. With "auto", it is as it was tracked."""
+        person = self.details().person
+        known = tuple(entry for entry in self.labels().people if entry.person == person)
+        if hand != (entry := known[0] if known else PersonEntry(person)).hand:
+            self.edit(Edit(secrets.token_hex(8), known, (replace(entry, hand=hand),)))
 
     def words(self) -> Sequence[str]:
         """Those to expect."""

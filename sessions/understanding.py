@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Literal
 
 from signcam.core.errors import SigncamError
 from signcam.core.text import counted, same_stem
@@ -21,6 +22,9 @@ LABEL_SUFFIXES = ".eaf", ".csv", ".tsv", ".txt", ".vtt", ".srt"
 CONFIDENCE = re.compile(r"[01]\.\d\d")
 EXAMPLES = 3
 
+Place = Literal["main", "left", "right"]  # whoever signs most, or is on that side of the picture
+Way = Literal["own", "spelling", "glosses"]
+
 
 class Question(SigncamError):
     """The labels may be for another video. The user can insist."""
@@ -31,15 +35,17 @@ class Choices:
     """What the user says of a file. `tiers` mark fingerspelling: with `glosses`, only where a gloss is like fs-WORD.
 
     `spelled_as` are further such conventions. With `complete`, the rest of the video is not fingerspelling. `people`
-    gives participants their numbers. With `force`, the labels are taken even if they seem to be for another video.
+    gives each participant a number or a place. With `force`, labels that seem to be for another video are taken.
+    `read_as` decides for single tiers, and leaves the others as they would be read.
     """
 
     tiers: tuple[str, ...] = ()
     glosses: bool = False
     spelled_as: tuple[str, ...] = ()
     complete: bool = False
-    people: Mapping[str, int] = field(default_factory=dict)
+    people: Mapping[str, int | Place] = field(default_factory=dict)
     force: bool = False
+    read_as: Mapping[str, Way] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -51,7 +57,11 @@ class Reading:
     labels: list[Label] = field(default_factory=list)
     doubtful: list[Interval] = field(default_factory=list)
     kept: TierEntry | None = None
-    marks_spelling: bool = False
+    way: Way = "own"
+
+    @property
+    def marks_spelling(self) -> bool:
+        return self.way != "own"
 
 
 @dataclass(frozen=True)
@@ -95,11 +105,11 @@ def understand(file: LabelFile, choices: Choices, video_name: str = "", duration
         each for each in readings if not chosen or each.source.name in chosen or not _is_row_verdict(each.source)
     ]
     if choices.complete and not any(reading.marks_spelling for reading in readings) and file.tiers:
-        raise SigncamError(f"--complete needs a tier of {file.name} that marks fingerspelling; name it with --tier.")
+        raise SigncamError(f"No tier of {file.name} marks fingerspelling, so it is not complete.", "--tier names one.")
     understanding = Understanding(readings)
     if doubt := _doubt(file, understanding, video_name, duration):
         if (understanding.confirmed or choices.complete) and not choices.force:
-            raise Question(f"{doubt} Add --force if they are for this one.")
+            raise Question(doubt, "Add --force if they are for this one.")
         return replace(understanding, notes=[doubt])
     return understanding
 
@@ -119,8 +129,10 @@ def _find(file: LabelFile, name: str) -> list[str]:
 
 def _read(tier: FileTier, choices: Choices, conventions: Conventions, chosen: bool, settled: bool) -> Reading:
     values, count = [span.text for span in tier.spans], counted(len(tier.spans), "span")
-    glossed = conventions.marks_spelling(tier.name, values)
+    glossed, way = conventions.marks_spelling(tier.name, values), choices.read_as.get(tier.name)
     by_gloss = choices.glosses or bool(glossed and GLOSS_TIER.search(tier.name) and not SPELLING_TIER.search(tier.name))
+    if way:
+        chosen, by_gloss, settled = way != "own", way == "glosses", True
     if tier.meaning and tier.meaning.status == "suggested":
         if not chosen:
             return Reading(tier, f"{count}, left out as suggestions")
@@ -151,13 +163,14 @@ def _as_meant(tier: FileTier) -> Reading:
     name, present = tier.meaning.tier, tier.meaning.status == "confirmed"
     labels = [Label(span.start, span.end, present, span.text, name) for span in tier.spans]
     sentence = f"{counted(len(labels), 'span')} confirmed as {'' if present else 'not '}{name}"
-    return Reading(tier, sentence, labels, [], None if name in BUILT_IN else TierEntry(name), name == FINGERSPELLING)
+    kept = None if name in BUILT_IN else TierEntry(name)
+    return Reading(tier, sentence, labels, [], kept, "spelling" if name == FINGERSPELLING else "own")
 
 
 def _whole(tier: FileTier, conventions: Conventions) -> Reading:
     labels = [Label(span.start, span.end, True, conventions.word(span.text) or span.text) for span in tier.spans]
     return Reading(
-        tier, f"{counted(len(labels), 'span')} confirmed as fingerspelling{_some(labels)}", labels, marks_spelling=True
+        tier, f"{counted(len(labels), 'span')} confirmed as fingerspelling{_some(labels)}", labels, way="spelling"
     )
 
 
@@ -173,7 +186,7 @@ def _by_gloss(tier: FileTier, conventions: Conventions) -> Reading:
             doubtful.append(span)
     sentence = f"read as glosses: {len(spelled):,} spelled{_some(spelled)}, {len(signs):,} not{_some(signs)}"
     sentence += f", {len(doubtful):,} left unreviewed{_some(doubtful)}" * bool(doubtful)
-    return Reading(tier, sentence, spelled + signs, doubtful, marks_spelling=True)
+    return Reading(tier, sentence, spelled + signs, doubtful, way="glosses")
 
 
 def _some(spans: Iterable[Label | Interval]) -> str:

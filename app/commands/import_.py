@@ -15,11 +15,11 @@ from signcam.commands.options import (
 from signcam.core.text import printable
 
 
-def _people(context: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, int]:
-    parts = [pair.rpartition("=") for pair in pairs]
-    if not all(number.strip().isdecimal() for _, _, number in parts):
-        raise click.BadParameter("write it as NAME=2, or as 2 for labels that name nobody.")
-    return {name.strip(): int(number) for name, _, number in parts}
+def _people(context: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, int | str]:
+    parts = {name.strip(): who.strip() for name, _, who in (pair.rpartition("=") for pair in pairs)}
+    if not all(who.isdecimal() or who in ("main", "left", "right") for who in parts.values()):
+        raise click.BadParameter("write it as NAME=2 or NAME=left, or as 2 for labels that name nobody.")
+    return {name: int(who) if who.isdecimal() else who for name, who in parts.items()}
 
 
 @click.command("import")
@@ -38,7 +38,12 @@ def _people(context: click.Context, option: click.Parameter, pairs: tuple[str, .
 )
 @click.option("--complete", is_flag=True, help="The labels mark all the fingerspelling: confirm that the rest is not.")
 @click.option(
-    "--person", "people", metavar="NAME=N", multiple=True, callback=_people, help="This participant is person N."
+    "--person",
+    "people",
+    metavar="NAME=WHO",
+    multiple=True,
+    callback=_people,
+    help="Who this participant is: a person's number, main, left or right.",
 )
 @click.option("--force", is_flag=True, help="Take labels that seem to be for another video.")
 @click.option("--preview", is_flag=True, help="Say how the labels would be read, and import nothing.")

@@ -29,11 +29,11 @@ def find_videos(location: str, on_problem: OnProblem, landmarks: bool = False) -
     if inside is None:
         return {location: name_of(location)}
     inside = [path for path in inside if not any(map(_is_hidden, path.parts))]
-    filmed = {form for path in inside if _is_video(path) for form in (path, path.with_suffix(""))}
+    filmed = {form for path in inside if is_video(path) for form in (path, path.with_suffix(""))}
     videos = [
         path
         for path in inside
-        if _is_video(path) or (landmarks and path.suffix.lower() == LANDMARKS and path.with_suffix("") not in filmed)
+        if is_video(path) or (landmarks and path.suffix.lower() == LANDMARKS and path.with_suffix("") not in filmed)
     ]
     if not videos:
         on_problem(shown(location), f"The folder {shown(location)} holds no videos.")
@@ -70,7 +70,7 @@ def _unlisted(location: str, error: OSError) -> str:
     return f"{shown(location)} cannot be read: {error.strerror or error}."
 
 
-def _is_video(path: PurePath) -> bool:
+def is_video(path: PurePath) -> bool:
     return path.suffix.lower() in VIDEO_SUFFIXES
 
 
@@ -83,8 +83,7 @@ def beside(video: str, suffixes: Sequence[str]) -> str | None:
     if not is_url(video):
         path = Path(video)
         files = _files_by_name(path.parent, path.parent.stat().st_mtime_ns) if path.parent.is_dir() else {}
-        names = (folded(stem + suffix) for suffix in suffixes for stem in (path.stem, path.name))
-        return next((str(files[name]) for name in names if name in files), None)
+        return next((str(files[name]) for name in namesakes(path, suffixes) if name in files), None)
     address, chain, outer = video.partition("::")
     for suffix in suffixes if "?" not in video else ():
         system, inner = filesystem(other := address.removesuffix(name_of(video).suffix) + suffix + chain + outer)
@@ -92,6 +91,11 @@ def beside(video: str, suffixes: Sequence[str]) -> str | None:
             if system.exists(inner):
                 return other
     return None
+
+
+def namesakes(video: PurePath, suffixes: Sequence[str]) -> Iterator[str]:
+    """The folded names that a file which goes with the video may have, best first."""
+    return (folded(stem + suffix) for suffix in suffixes for stem in (video.stem, video.name))
 
 
 @lru_cache(8)

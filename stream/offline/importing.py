@@ -1,6 +1,7 @@
 """Makes a session from a video file: an upright H.264 copy, every frame tracked, and any labels that came with it."""
 
 import shutil
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -9,6 +10,7 @@ from pathlib import Path
 import av
 
 from signcam.analysis.observer import HeadBox
+from signcam.analysis.people import Presence
 from signcam.analysis.scorer import Scorer
 from signcam.analysis.survey import Survey
 from signcam.core.files import make_file, make_folder, sync
@@ -80,8 +82,8 @@ def import_video(models: Models, job: Import, report: Report = lambda _: None) -
         survey = Survey(tracked.results, job.hand, tracked.chosen)
         signer, main = clean_name(job.signer), survey.main or 1
         is_sure = tracked.chosen is not None or survey.census.has_one_signer
-        cast, choices = Cast(survey.census.people, main, is_sure, signer), job.choices if job.labels else Choices()
-        labels, notes = assign(understanding, choices, cast, round(survey.length_s, 3))
+        cast = Cast(survey.census.people, main, is_sure, signer, _sides(survey.census.people))
+        labels, notes = assign(understanding, job.choices if job.labels else Choices(), cast, round(survey.length_s, 3))
         signer = signer or next((entry.name for entry in labels.people if entry.person == main), "")
 
         size, is_sound_whole = _copy(job, session, part_of(report, 0.55, 0.9))
@@ -94,6 +96,7 @@ def import_video(models: Models, job: Import, report: Report = lambda _: None) -
         damage = f"{NOT_XML.sub('?', tracked.damage)} The session holds what could be read." if tracked.damage else ""
         session.finish(person=main, damage=damage)
         labels.save(session.labels_path)
+        session.use_hand(job.hand)
         if job.labels and job.labels.suffix.lower() == ".eaf":
             shutil.copyfile(job.labels, make_file(session.elan_path))
         if job.words:
@@ -110,6 +113,14 @@ def import_video(models: Models, job: Import, report: Report = lambda _: None) -
             ],
         )
         return Imported(session.folder.rename(models.store.new_folder()).name, notes)
+
+
+def _sides(people: Mapping[int, Presence]) -> dict[str, int]:
+    """Passers-by do not count."""
+    least_s = max((each.in_view_s for each in people.values()), default=0) / 2
+    stay = {n: each.portrait[1].centre[0] for n, each in people.items() if each.portrait and each.in_view_s >= least_s}
+    row = sorted(stay, key=stay.__getitem__)
+    return {"left": row[0], "right": row[-1]} if len(row) > 1 else {}
 
 
 def _tracked(job: Import, sha256: str, folder: Path, report: Report) -> Tracked:

@@ -1,7 +1,7 @@
 from functools import partial
 
 import pytest
-from label_files import CASES, imported, spelling, words, write_eaf
+from label_files import CASES, aligned, imported, spelling, tier, words, write_eaf
 
 from signcam.core.errors import SigncamError
 from signcam.sessions.labels import Label
@@ -71,6 +71,14 @@ def test_a_tier_that_is_named_or_chosen_is_taken_whole(eaf):
         imported(path, tiers=("other",))
 
 
+def test_one_tier_can_be_read_another_way_while_the_rest_are_read_as_before(eaf):
+    second = tier("second", aligned("b", "t2", "t3", "BOB"), aligned("c", "t3", "t4", "fs-CY"))
+    path = eaf(words("first", "fs-ANA", "GO"), second, tier("third", aligned("d", "t4", "t5", "DI")))
+    assert verdicts(path, read_as={"third": "spelling"}) == [["ANA", "CY", "DI"], ["GO", "BOB"]]
+    assert verdicts(path, read_as={"first": "own", "second": "spelling", "third": "glosses"}) == [["BOB", "CY"], ["DI"]]
+    assert verdicts(path, read_as={"first": "own", "second": "own"}) == [[], []]
+
+
 def test_a_suggestions_confidence_is_not_its_word(eaf):
     path = eaf(words("suggested", "0.94"))
     assert (imported(path).spans, spelling(path, tiers=("suggested",))) == ((), [Label(0, 1)])
@@ -88,18 +96,25 @@ def test_labels_for_another_video_are_a_question(eaf):
 
 def test_complete_confirms_the_rest_only_if_something_marks_fingerspelling(eaf):
     assert spelling(eaf(words("fs", "A")), duration=3, complete=True) == [Label(0, 1, True, "A"), Label(1, 3, False)]
-    with pytest.raises(SigncamError, match="--complete needs"):
+    with pytest.raises(SigncamError, match=r"not complete\. --tier"):
         imported(CASES / "translation.eaf", duration=4, complete=True)
 
 
 @pytest.mark.parametrize(
     ("signer", "people", "expected"),
-    [("", {}, {"ANA": 3, "BOB": 4}), ("B", {}, {"ANA": 3, "BOB": 1}), ("", {"A": 2, "B": 1}, {"ANA": 2, "BOB": 1})],
+    [
+        ("", {}, {"ANA": 3, "BOB": 4}),
+        ("B", {}, {"ANA": 3, "BOB": 1}),
+        ("", {"A": 2, "B": 1}, {"ANA": 2, "BOB": 1}),
+        ("", {"A": "left", "B": "main"}, {"ANA": 2, "BOB": 1}),
+        ("", {"A": "right"}, {"ANA": 1, "BOB": 3}),
+    ],
 )
 def test_participants_are_matched_with_people_only_on_the_users_word(eaf, signer, people, expected):
     path = eaf(words("gloss A", "fs-ANA", PARTICIPANT="A"), words("gloss B", "fs-BOB", PARTICIPANT="B"))
     choices = Choices(people=people)
-    labels, notes = assign(understand(read_label_file(path), choices), choices, Cast((1, 2), 1, False, signer), 9)
+    cast = Cast((1, 2), 1, False, signer, {"left": 2, "right": 1})
+    labels, notes = assign(understand(read_label_file(path), choices), choices, cast, 9)
     assert {span.text: span.person for span in labels.spans if span.tier == "fingerspelling"} == expected
     assert {entry.name: entry.person for entry in labels.people} == {"A": expected["ANA"], "B": expected["BOB"]}
     assert len(notes) == sum(person > 2 for person in expected.values())
