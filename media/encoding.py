@@ -80,7 +80,8 @@ class H264Encoder:
         if codec is None or (codec.width, codec.height) != size_of(image):
             codec = self._open(*size_of(image))
         planes: Array = cv2.cvtColor(image, cv2.COLOR_BGR2YUV_I420)
-        picture = av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")
+        # PyAV 18.0's from_numpy_buffer would save a copy, but misplaces the colour if the height is no multiple of 4.
+        picture = av.VideoFrame.from_ndarray(planes, format="yuv420p")
         picture.pts, picture.time_base = to_pts(frame.time), TIME_BASE
         if frame.time - self._keyframe_time >= (KEYFRAME_AT_MOST_EVERY_S if keyframe_wanted else KEYFRAME_EVERY_S):
             picture.pict_type = PictureType.I
