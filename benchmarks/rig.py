@@ -10,7 +10,7 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-from driving import Live, chromium, fake_camera, live, wait_for
+from driving import Live, certificate, chromium, fake_camera, live, wait_for
 from jolting import box_offsets, write_jolting
 from rtsp_server import RtspServer
 from watching import PROBE, look_at_frames, wait_for_shown, watching, watching_webrtc
@@ -20,6 +20,7 @@ __all__ = [
     "Live",
     "RtspServer",
     "box_offsets",
+    "certificate",
     "chromium",
     "fake_camera",
     "live",

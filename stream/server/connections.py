@@ -142,7 +142,8 @@ class Connections:
 async def _greet(handler: asyncio.Protocol, client: socket.socket, tls: ssl.SSLContext | None) -> None:
     try:
         await asyncio.get_running_loop().connect_accepted_socket(lambda: handler, client, ssl=tls)
-    except OSError:  # it left, or does not speak TLS
+    except OSError as error:  # it left, or does not speak TLS
+        error.__traceback__ = None  # a circle through it would hold 256 KB of buffer until a full collection
         client.close()
 
 
