@@ -15,7 +15,7 @@ from hypothesis import settings
 
 from signcam.trackers.model_files import fetch_models, models_dir
 
-ISOLATE = os.environ.get("SIGNCAM_ISOLATE") or shutil.which(Path(__file__).parents[2] / "shared" / "isolate")
+ISOLATE = os.environ.get("SIGNCAM_ISOLATE") or shutil.which(str(Path(__file__).parents[2] / "shared" / "isolate"))
 STARTUP = Path(__file__).parent / "startup"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)

@@ -11,7 +11,8 @@ from pathlib import Path
 
 OUTDATED = DeprecationWarning, PendingDeprecationWarning, FutureWarning
 REPOSITORY, INSTALLED = Path(__file__).parents[2], Path(find_spec("signcam").origin).parent
-show = warnings._showwarnmsg  # unlike `showwarning`, this hook outlasts `catch_warnings`
+# Unlike `showwarning`, this hook outlasts `catch_warnings`.
+show = warnings._showwarnmsg  # type: ignore[attr-defined]
 
 
 def is_ours(filename):
@@ -31,6 +32,6 @@ def note(warning):
         show(warning)
 
 
-warnings._showwarnmsg = note
+warnings._showwarnmsg = note  # type: ignore[attr-defined]
 for category in OUTDATED:
     warnings.simplefilter("default", category)
