@@ -6,6 +6,7 @@ from typing import Self
 from urllib.parse import quote, unquote
 
 from signcam.core.errors import SigncamError
+from signcam.core.secrets import public
 
 # The password runs to the last @, so that one typed with a raw @, # or / is still kept whole and out of sight.
 URL = re.compile(r"(\w+)://(?:([^:/?]*)(?::(.*))?@)?([^@/?#\s]+)([/?][^@]*)?", re.DOTALL)
@@ -41,8 +42,8 @@ class Address:
     @property
     def name(self) -> str:
         """Fit to show and to store."""
-        # Some cameras take their password in the query, or as key=value pairs in the path.
-        return f"{self.scheme}://{self.host}" + re.split(r"[?#]|[^/?]*=", self.path)[0]
+        # Some cameras take their password as key=value pairs in the path.
+        return re.split(r"[^/]*=", public(f"{self.scheme}://{self.host}{self.path}"))[0]
 
     @property
     def url(self) -> str:
