@@ -69,11 +69,13 @@ def _start_worker(shares: Any, background: bool) -> None:
     _shares = shares
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    if background and sys.platform == "win32":
+    if not background:
+        return
+    if sys.platform == "win32":
         from ctypes import c_void_p, windll
 
         windll.kernel32.SetPriorityClass(c_void_p(-1), IDLE_PRIORITY_CLASS)
-    elif background:
+    else:
         os.nice(10)
 
 
