@@ -22,7 +22,7 @@ from signcam.segmenters.views import VIEWS
 
 FORMAT = "signcam fingerspelling model"
 FORMAT_VERSION = 2
-SHIPPED = (Path(__file__).with_name("fingerspelling.npz"),)
+SHIPPED = tuple(Path(__file__).with_name(name) for name in ("fingerspelling.npz", "gestures.npz"))
 MAX_BYTES = 200_000_000
 
 

@@ -11,7 +11,7 @@ from signcam.core.values import Array
 from signcam.segmenters.pseudo_labels import SelfTraining, WholeSpans
 from signcam.segmenters.tiers.smoothing import Smoothing
 from signcam.segmenters.tiers.tier import Tier
-from signcam.segmenters.values import FINGERSPELLING
+from signcam.segmenters.values import FINGERSPELLING, NOD, SHAKE
 
 
 @dataclass(frozen=True)
@@ -76,9 +76,26 @@ DEFAULT = Recipe(
 )
 RECIPES = {recipe.name: recipe for recipe in (DEFAULT, CLASSIC)}
 
+GESTURES = {
+    name: Recipe(
+        "gesture",
+        Tier(name, "head", smoothing=Smoothing(margin=0.4)),
+        {"head_swing": MLPClassifier((32,), alpha=0.05, max_iter=30, batch_size=256, random_state=0)},
+        SelfTraining(WholeSpans(), rounds=1),
+        draws=0,
+        positive_share=0.15,
+        max_examples=150_000,
+        refit=True,
+    )
+    for name in (NOD, SHAKE)
+}
+
 # What learns from a user's labels. One retraining adapts several times, to test itself, so these are lighter.
 _LIGHT = replace(DEFAULT, estimators=LANDMARK_VIEWS, self_training=SelfTraining(WholeSpans(), rounds=2), draws=800)
-PERSONAL = {FINGERSPELLING: _LIGHT}
+PERSONAL = {FINGERSPELLING: _LIGHT} | {
+    name: replace(_LIGHT, tier=recipe.tier, estimators={"head_swing": network(16, passes=12)}, draws=300)
+    for name, recipe in GESTURES.items()
+}
 
 
 def personal(tier: str) -> Recipe:

@@ -55,7 +55,8 @@ class Examples:
 def plain_examples(takes: Sequence[Take], recipe: Recipe) -> Examples:
     """The labelled ticks that show enough: all of them, or a random share of a class that has very many."""
     counts = [sum(int((take.targets == kind).sum()) for take in takes) for kind in (1, -1)]
-    kept, rng = [MOST_PLAIN_FRAMES / max(count, 1) for count in counts], np.random.default_rng(0)
+    most = max(MOST_PLAIN_FRAMES, 0 if recipe.draws else recipe.max_examples)
+    kept, rng = [most / max(count, 1) for count in counts], np.random.default_rng(0)
     return Examples.joined([part for take in takes for part in _examples(take, recipe, kept, rng)])
 
 

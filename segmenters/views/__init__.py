@@ -10,6 +10,7 @@ import numpy as np
 
 from signcam.core.values import Array
 from signcam.segmenters.views import poses as measure
+from signcam.segmenters.views.head import swings
 from signcam.segmenters.views.poses import lengths
 from signcam.segmenters.views.ticks import Ticks
 
@@ -138,6 +139,11 @@ def posture(features: Features) -> Array:
     return _flat(features.head, features.poses[:, :, measure.PLACE.start :])
 
 
+def head_swing(features: Features) -> Array:
+    """The head going to and fro."""
+    return swings(features.ticks, features.at)
+
+
 def _shapes(features: Features) -> Array:
     return features.poses[:, NOW::AROUND, : measure.TURN.stop]
 
@@ -151,5 +157,6 @@ def _flat(*blocks: Array) -> Array:
 
 
 VIEWS: dict[str, Callable[[Features], Array]] = {
-    view.__name__: view for view in (curvature, curvature_change, handshape, movement, placement, signing, posture)
+    view.__name__: view
+    for view in (curvature, curvature_change, handshape, movement, placement, signing, posture, head_swing)
 }

@@ -1,0 +1,1 @@
+"""Builds the shipped nod and shake tiers, from invented head movement."""
