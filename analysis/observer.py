@@ -31,9 +31,14 @@ class Observer:
         cv2.setNumThreads(1)  # on crops this small, OpenCV's pool spends more CPU waiting than working
         self.heads, self.hands, self.attention = PeopleTracker(), PeopleHands(hand, hands), Attention()
         self.ignored: set[int] = set()
-        self.count = 0
+        self.count, self._first = 0, 1
         self._contours: dict[int, ContourTracker] = {}
         self._head_box, self._time = head_box, -math.inf
+
+    def number_from(self, first: int) -> None:
+        """Before the first picture: leave the lower numbers to the people of another video."""
+        self._first = first
+        self.heads.reset(first)
 
     def choose(self, image: Array, x: float, y: float) -> int | None:
         """Follow the person at this pixel for good. If there is nobody, nothing changes and the answer is None."""
@@ -69,9 +74,9 @@ class Observer:
 
     def _outline(self, image: Array, time: float, heads: Heads, hands: Hands) -> Result:
         owned = {number: tuple(pair) for number, pair in hands.items() if pair}
-        alone = self.attention.chosen is None and self.attention.census.people.keys() <= {1}
-        if NOBODY in owned and alone and 1 not in owned:  # a close-up
-            owned[1] = owned.pop(NOBODY)
+        alone = self.attention.chosen is None and self.attention.census.people.keys() <= {self._first}
+        if NOBODY in owned and alone and self._first not in owned:  # a close-up
+            owned[self._first] = owned.pop(NOBODY)
         self._contours = {number: self._contours.get(number) or ContourTracker() for number in owned}
         people = {}
         for number in (heads.keys() | owned.keys()) - self.ignored:

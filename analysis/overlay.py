@@ -1,74 +1,79 @@
 """Turns a frame's result into shapes on named layers. The pages and the video exporter only paint shapes.
 
-A shape is a line through `points` (flat x, y pairs), or dots on them, or a text under the first. `colours` holds one
-colour, or one for each point. Widths are in thousandths of the picture's longer side.
+A shape is a line through `points` (flat x, y pairs), or dots on them, or a text at the first: `row` 0 is just
+under it, and -1 just above. `colours` holds one colour, or one for each point. Widths are in thousandths of the
+picture's longer side.
 """
 
+import cmath
 import math
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from signcam.analysis.records import Point
 from signcam.analysis.results import Person, Result
-from signcam.core.values import Array, Head
+from signcam.core.values import Array, Hand, Head
 from signcam.media.encoding import Size
-from signcam.segmenters.values import Span
+from signcam.segmenters.values import FINGERSPELLING, Span
 
 Shape = dict[str, Any]
 Layers = dict[str, list[Shape]]
 
 PEOPLE = ("#4cc9f0", "#80ed99", "#ff8fab", "#c8b6ff", "#f4a261", "#e9edc9")
-DOMINANT, OTHER, SPELLING, UNSURE = "#ffffff", "#8f6bff", "#ffc53d", "#d0d4dc"
+DOMINANT, OTHER = "#ffffff", "#8f6bff"
+SPELLING, OTHER_TIERS, UNSURE = "#ffc53d", "#ffffff", "#b8bfcc"
 CURVATURE_COLOURS = ("#3b6fff", "#7fa6ff", "#f2f2f2", "#ffd166", "#ff9f1c", "#ff5400")  # hollow to bulging
 CURVATURE_STEPS = (-4, -1, 2, 3.5, 6)
 BONES = ([0, 1, 2, 3, 4], [0, 5, 6, 7, 8], [9, 10, 11, 12], [13, 14, 15, 16], [0, 17, 18, 19, 20], [5, 9, 13, 17])
-TEXT_WIDTH, NAME_WIDTH, MAX_TAG_LETTERS = 18, 14, 60
+WORD_WIDTH, NAME_WIDTH, MAX_TAG_LETTERS = 26, 16, 60
 SURE = 0.5
 
 
 class Tag(NamedTuple):
-    """Words to show beside a person."""
+    """Words to show beside a person. Without a `place`, spelling goes under the hand, and any other tier the chin."""
 
     person: int
     text: str
     sure: bool = True
+    tier: str = FINGERSPELLING
+    place: Point | None = None
 
     @classmethod
     def of(cls, span: Span) -> "Tag":
-        sure = span.reading is None or span.reading.confidence >= SURE
-        return cls(span.person, span.value or span.tier, sure)
+        return cls(span.person, span.value or span.tier, is_sure(span), span.tier)
 
 
-def tags_of(result: Result) -> list[Tag]:
-    """The tiers that the frame's own scores mark."""
-    people = result.people.items()
-    return [Tag(number, tier) for number, person in people for tier, score in person.tiers.items() if score.label]
+def is_sure(span: Span) -> bool:
+    return span.reading is None or span.reading.confidence >= SURE
 
 
 def shapes(result: Result, size: Size, tags: Iterable[Tag] = (), names: Mapping[int, str] | None = None) -> Layers:
-    """People are named if there are several, or if `names` has them."""
+    """People are named if there are several, or if `names` has them. Among several, the followed one's box is bold."""
     layers: Layers = {"head": [], "landmarks": [], "contour": [], "label": []}
-    people, names, line = result.people, names or {}, 2 * TEXT_WIDTH * max(size) / 1000
+    people, names = result.people, names or {}
     for number, person in people.items():
+        colour = colour_of(number)
         if head := person.head:
-            layers["head"] += _head(head, colour_of(number))
+            layers["head"] += _head(head, colour, 2 if len(people) == 1 else 3.6 if number == result.person else 1.4)
             if len(people) > 1 or names.get(number):
-                top = head.box.centre[0], max(head.box.y - 1.1 * line, 0)
-                layers["head"].append(_text(top, names.get(number) or str(number), colour_of(number), NAME_WIDTH))
+                top = head.box.x + head.box.width / 2, head.box.y
+                layers["head"].append(_text(top, -1, names.get(number) or str(number), colour, NAME_WIDTH))
         for hand in person.hands:
-            points, colour = hand.landmarks[:, :2], DOMINANT if hand.dominant else OTHER
-            layers["landmarks"] += [_shape("line", points[bone], [colour], 1.1) for bone in BONES]
-            layers["landmarks"].append(_shape("dots", points, [colour], 3.6 if hand.dominant else 2.4))
+            layers["landmarks"] += _hand(hand, colour if len(people) > 1 else None)
         if contour := person.contour:
             colours = [CURVATURE_COLOURS[step] for step in np.searchsorted(CURVATURE_STEPS, contour.curvature).tolist()]
-            layers["contour"].append(_shape("line", np.vstack([contour.points, contour.points[:1]]), colours, 2.4))
-    rows: dict[int, int] = {}
+            points = _flat(contour.points)
+            layers["contour"].append(_shape("line", points + points[:2], colours, 2.4))
+    rows = Counter[Point]()
     for tag in tags:
-        row = rows[tag.person] = rows.get(tag.person, -1) + 1
-        x, y = _under(people.get(tag.person), size)
-        place = x, min(y + row * line, size[1] - (row + 1.3) * line)
-        layers["label"].append(_text(place, tag.text + "?" * (not tag.sure), SPELLING if tag.sure else UNSURE))
+        place, is_spelling = tag.place or _beside(people.get(tag.person), tag.tier, size), tag.tier == FINGERSPELLING
+        colour = UNSURE if not tag.sure else SPELLING if is_spelling else OTHER_TIERS
+        text, width = tag.text + "?" * (not tag.sure), WORD_WIDTH if is_spelling else NAME_WIDTH
+        layers["label"].append(_text(place, rows[place], text, colour, width))
+        rows[place] += 1
     return layers
 
 
@@ -76,34 +81,51 @@ def colour_of(person: int) -> str:
     return PEOPLE[(person - 1) % len(PEOPLE)]
 
 
-def _under(person: Person | None, size: Size) -> tuple[float, float]:
-    """Under the hand, since above it is the face, which carries grammar."""
-    for hand in person.hands if person else ():
-        if hand.dominant:
-            return float(hand.landmarks[:, 0].mean()), float(hand.landmarks[:, 1].max())
-    if person and person.head:
-        return person.head.box.centre[0], person.head.box.y + 1.2 * person.head.box.height
-    return size[0] / 2, size[1]
+def under_hand(person: Person) -> Point | None:
+    """Under the dominant hand, since above it is the face, which carries grammar."""
+    points = next((hand.landmarks for hand in person.hands if hand.dominant), None)
+    return None if points is None else (float(points[:, 0].mean()), float(points[:, 1].max()))
 
 
-def _head(head: Head, colour: str) -> list[Shape]:
-    x, y, width, height = head.box
-    corners = [[x, y], [x + width, y], [x + width, y + height], [x, y + height], [x, y]]
-    yaw, pitch = math.radians(head.yaw), math.radians(head.pitch)
-    turn = complex(math.cos(math.radians(head.roll)), math.sin(math.radians(head.roll)))
-    centre = complex(*head.box.centre)
-    tip = centre - 0.7 * width * complex(math.sin(yaw) * math.cos(pitch), math.sin(pitch)) * turn
-    gaze, level = [centre, tip], [centre - 0.2 * width * turn, centre + 0.2 * width * turn]
+def _beside(person: Person | None, tier: str, size: Size) -> Point:
+    hand, box = person and under_hand(person), person and person.head and person.head.box
+    chin = box and (box.x + box.width / 2, box.y + box.height)
+    return (hand or chin if tier == FINGERSPELLING else chin or hand) or (size[0] / 2, size[1])
+
+
+def _hand(hand: Hand, owner_colour: str | None) -> list[Shape]:
+    points, colour = _flat(hand.landmarks[:, :2]), DOMINANT if hand.dominant else OTHER
+    bones = [[value for joint in bone for value in points[2 * joint : 2 * joint + 2]] for bone in BONES]
     return [
-        _shape("line", np.array(corners), [colour], 2),
-        *(_shape("line", np.array(line).view(float), [colour], 1.6) for line in (gaze, level)),
-        _shape("dots", np.array([tip]).view(float), [colour], 5),
+        *(_shape("line", bone, [colour], 1.1) for bone in bones),
+        _shape("dots", points, [colour], 3.6 if hand.dominant else 2.4),
+        *([_shape("dots", points[:2], [owner_colour], 11)] if owner_colour else []),
     ]
 
 
-def _text(place: tuple[float, float], text: str, colour: str, width: float = TEXT_WIDTH) -> Shape:
-    return {**_shape("text", np.array(place), [colour], width), "text": " ".join(text.split())[:MAX_TAG_LETTERS]}
+def _head(head: Head, colour: str, weight: float) -> list[Shape]:
+    x, y, width, height = head.box
+    yaw, pitch, turn = math.radians(head.yaw), math.radians(head.pitch), cmath.rect(1, math.radians(head.roll))
+    centre = complex(x + width / 2, y + height / 2)
+    tip = centre - 0.7 * width * complex(math.sin(yaw) * math.cos(pitch), math.sin(pitch)) * turn
+    lines = _flat(np.array([centre, tip, centre - 0.2 * width * turn, centre + 0.2 * width * turn]).view(float))
+    corners = _flat(np.array([x, y, x + width, y, x + width, y + height, x, y + height, x, y]))
+    return [
+        _shape("line", corners, [colour], weight),
+        *(_shape("line", line, [colour], 1.6) for line in (lines[:4], lines[4:])),
+        _shape("dots", lines[2:4], [colour], 5),
+    ]
 
 
-def _shape(kind: str, points: Array, colours: list[str], width: float) -> Shape:
-    return {"kind": kind, "points": points.astype(float).round(1).ravel().tolist(), "colours": colours, "width": width}
+def _text(place: Point, row: int, text: str, colour: str, width: float) -> Shape:
+    text = " ".join(text.split())
+    text = text if len(text) <= MAX_TAG_LETTERS else text[: MAX_TAG_LETTERS - 1] + "…"
+    return {**_shape("text", _flat(np.array(place)), [colour], width), "text": text, "row": row}
+
+
+def _shape(kind: str, points: list[float], colours: list[str], width: float) -> Shape:
+    return {"kind": kind, "points": points, "colours": colours, "width": width}
+
+
+def _flat(points: Array) -> list[float]:
+    return points.astype(float).round(1).ravel().tolist()

@@ -28,7 +28,7 @@ def paint(image: Array, layers: Layers) -> Array:
         colours = [tuple(bytes.fromhex(colour[1:])[::-1]) for colour in shape["colours"]]
         width = max(1, round(shape["width"] * unit))
         if shape["kind"] == "text":
-            _paste(image, _tag(shape["text"], max(round(1.3 * width), 10), colours[0]), points[0], width // 2)
+            _paste(image, _tag(shape["text"], max(round(1.3 * width), 10), colours[0]), points[0], shape["row"])
         elif shape["kind"] == "dots":
             for point in points:
                 cv2.circle(image, point, (width + 1) // 2, colours[0], cv2.FILLED, cv2.LINE_AA)
@@ -42,11 +42,11 @@ def can_draw(text: str) -> bool:
     return not _missing(_font_for(text, 16), text)
 
 
-def _paste(image: Array, tag: Array, under: tuple[int, int], gap: int) -> None:
+def _paste(image: Array, tag: Array, at: tuple[int, int], row: int) -> None:
     tag = tag[: image.shape[0], : image.shape[1]]
     height, width = tag.shape[:2]
-    x = min(max(under[0] - width // 2, 0), image.shape[1] - width)
-    y = min(max(under[1] + gap, 0), image.shape[0] - height)
+    x, pitch = min(max(at[0] - width // 2, 0), image.shape[1] - width), height + height // 5
+    y = max(min(at[1] + height // 10 + row * pitch, image.shape[0] - height - max(row, 0) * pitch), 0)
     image[y : y + height, x : x + width] = tag
 
 

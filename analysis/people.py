@@ -1,7 +1,7 @@
 """Who has been in view, who signs, and whom a result's top-level keys describe."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +15,7 @@ RAISED_HEADS = 3.0  # a hand is raised if it is less than this far below the hea
 MOVING_HEADS_PER_S = 0.5
 SIGNS_TOO = 0.25  # of the main person's signing
 GONE_S, IDLE_S = 2.0, 2.0
+MOST_ATTENDED = 100
 
 
 @dataclass
@@ -70,6 +71,13 @@ class Census:
                 presence.right_led_s += step_s if person.hands[0].right == person.hands[0].dominant else -step_s
                 presence.signing_s += self._signing_s(number, person)
 
+    def trim(self, most: int) -> None:
+        """Forget those who left longest ago."""
+        while len(self.people) > most:
+            number = min(self.people, key=lambda n: self.people[n].last_s)
+            for table in (self.people, self.signed_at, self._before, self._clearest):
+                table.pop(number, None)
+
     def _signing_s(self, number: int, person: Person) -> float:
         """The time since the last look, if a raised hand has moved in it."""
         hand = min(person.hands, key=lambda hand: hand.landmarks[9, 1]).landmarks
@@ -96,8 +104,13 @@ class Attention:
         self.census = Census()
         self._followed: int | None = None
 
+    def leave(self, numbers: Container[int | None]) -> None:
+        """Do not wait for these people to come back."""
+        self._followed = None if self._followed in numbers else self._followed
+
     def update(self, people: Mapping[int, Person], time: float) -> int | None:
         self.census.add(people)
+        self.census.trim(MOST_ATTENDED)  # a camera may run for days
         signed_at, followed = self.census.signed_at, self._followed
         signing = [number for number in people if signed_at.get(number) == time]
         if self.chosen is not None or self._preferred in people:

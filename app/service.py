@@ -17,6 +17,7 @@ from platformdirs import user_config_path
 
 from signcam import web
 from signcam.core.errors import SigncamError
+from signcam.core.text import clean_name
 from signcam.logs import start_logging
 from signcam.sessions.models import Models
 from signcam.sessions.store import SessionStore
@@ -51,6 +52,7 @@ async def _serve(options: SimpleNamespace) -> None:
     sources = _sources(options, camera)
     menu, auth, settings = SourceMenu(sources, camera), _auth(options), _settings(options)
     publish = options.publish and Address.parse(options.publish, os.getenv("SIGNCAM_PUBLISH_PASSWORD"), RTSP_SCHEMES)
+    details = {"title": clean_name(options.title), "signer": clean_name(options.signer)}
     store = SessionStore(options.sessions_dir)
     models = Models(store, options.model_file)
     model = models.load()
@@ -60,18 +62,20 @@ async def _serve(options: SimpleNamespace) -> None:
     stop, interrupted = _stop_signal()
     if isinstance(sources[0], CameraSource):
         sources[0].ask_permission(interrupted)  # on the main thread, and before a browser can cover the question
-    async with (
-        Pipeline(sources[0], store, model, options.hand, publish) as pipeline,
-        serving(pipeline, menu, models, auth, settings) as address,
-    ):
+    pipeline = Pipeline(sources[0], store, model, options.hand, publish)
+    pipeline.model_name = models.describe()
+    pipeline.expect(options.words)
+    pipeline.recordings.describe(**details)
+    async with pipeline, serving(pipeline, menu, models, auth, settings) as address:
         await pipeline.check_source(stop)
         gc.freeze()  # start-up's objects last, and walking them would stall a frame at each full collection
         if options.record:
-            pipeline.start_recording(options.title, options.signer)
+            pipeline.start_recording()
         print(f"{address}?token={auth.token}", flush=True)
         if not options.no_browser:
             threading.Thread(target=webbrowser.open, args=[f"{address}?token={auth.ticket()}"], daemon=True).start()
         await stop.wait()
+        await pipeline.finish()  # while viewers and subscribers can still be told
 
 
 def _sources(options: SimpleNamespace, camera: CameraSettings) -> list[Source]:

@@ -23,6 +23,10 @@ class Clock:
     def now(self) -> float:
         return self._monotonic() - self._start
 
+    def moment(self, seconds: float) -> float:
+        """A time on this clock, as `time.time` counts. Ask soon after it, as the system's clock may be set."""
+        return time.time() - (self.now() - seconds)
+
     def restart(self) -> None:
         """The next stamp comes from another clock."""
         self._offset, self._arrival = math.inf, 0.0

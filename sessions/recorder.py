@@ -2,10 +2,12 @@
 
 import errno
 import shutil
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from pathlib import Path
 from time import monotonic
 
 import av
@@ -16,6 +18,7 @@ from signcam.core.files import lock, make_folder, sync
 from signcam.media.clock import PTS_PER_SECOND
 from signcam.media.encoding import Size
 from signcam.media.fragments import FRAGMENTED, PacketWriter, Sample
+from signcam.sessions.labels import Labels, PersonEntry
 from signcam.sessions.recovery import recover
 from signcam.sessions.session import Session
 from signcam.sessions.store import SessionStore
@@ -34,9 +37,10 @@ class Recorder:
         """`started` is when the first frame was captured, as `time.time` counts."""
         self._frames, self._origin, self._pts, self._synced_at = 0, 0.0, -1, monotonic()
         self._waiting: dict[float, tuple[int, float]] = {}  # capture time -> frame number and time in the video
+        self._followed, self._ignored = Counter[int | None](), set[int]()
         self._closed = False
         moment = datetime.now(UTC) if started is None else datetime.fromtimestamp(started, UTC)
-        with _explained(kept=False), ExitStack() as undo:
+        with _explained(store.root), ExitStack() as undo:
             self.session = Session(make_folder(store.new_folder()))
             undo.callback(shutil.rmtree, self.session.folder, ignore_errors=True)
             self._lock = undo.enter_context(lock(self.session.recording_lock_path))
@@ -45,6 +49,24 @@ class Recorder:
             self._video = PacketWriter(self.session.video_path, size, FRAGMENTED)
             undo.pop_all()
         self.id = self.session.id
+
+    def time_of(self, captured: float) -> float:
+        """A capture time, as a time in the video."""
+        return round(captured - self._origin, 6)
+
+    def note_people(self, entries: Iterable[PersonEntry]) -> None:
+        labels = Labels.of(entries)
+        self._ignored = labels.ignored
+        with self._stopping_on_failure():
+            labels.save(self.session.labels_path)
+
+    def expect(self, words: Sequence[str]) -> None:
+        with self._stopping_on_failure():
+            self.session.expect(words)
+
+    def rename(self, title: str | None = None, signer: str | None = None) -> None:
+        with self._stopping_on_failure():
+            self.session.rename(title or None, signer)
 
     def add_packet(self, data: bytes, time: float, keyframe: bool) -> None:
         if self._closed or not (self._frames or keyframe):
@@ -73,6 +95,7 @@ class Recorder:
         if self._closed or result.time not in self._waiting:
             return
         frame, time = self._waiting.pop(result.time)
+        self._followed[result.person] += 1
         with self._stopping_on_failure():
             self._results.write(replace(result, frame=frame, time=time).to_line())
             self._results.flush()
@@ -94,7 +117,8 @@ class Recorder:
             with _explained():
                 if intact and self._frames:
                     self._sync()
-                    self.session.finish()
+                    followed = (n for n, _ in self._followed.most_common() if n and n not in self._ignored)
+                    self.session.finish(person=next(followed, 1))
                 else:
                     recover(self.session)
         finally:
@@ -106,7 +130,7 @@ class Recorder:
 
     @contextmanager
     def _stopping_on_failure(self) -> Iterator[None]:
-        with _explained():
+        with _explained(None if self._frames else self.session.folder.parent):
             try:
                 yield
             except (OSError, av.FFmpegError):
@@ -116,11 +140,12 @@ class Recorder:
 
 
 @contextmanager
-def _explained(kept: bool = True) -> Iterator[None]:
+def _explained(starting_in: Path | None = None) -> Iterator[None]:
     try:
         yield
     except (OSError, av.FFmpegError) as error:
         full = error.errno in (errno.ENOSPC, errno.EDQUOT)
-        cause = "The disk is full" if full else f"The session could not be written ({error.strerror})"
-        outcome = "recording has stopped; what was recorded is kept" if kept else "nothing was recorded"
+        place = f" in {starting_in}" if starting_in else ""
+        cause = "The disk is full" if full else f"The session could not be written{place} ({error.strerror})"
+        outcome = "nothing was recorded" if starting_in else "recording has stopped; what was recorded is kept"
         raise SigncamError(f"{cause}, so {outcome}.") from None

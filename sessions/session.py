@@ -3,7 +3,7 @@
 import secrets
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
@@ -52,7 +52,13 @@ class Session:
         Details(title, *size, signer, created=now.isoformat(timespec="seconds"), **details).save(self.details_path)
 
     def finish(self, **details: Any) -> None:
-        self._update(**self.measured() | details, complete=True)
+        """Where people were named while recording, the signer and the main person are made to agree."""
+        details, signer = self.measured() | details, self.details().signer
+        with suppress(SigncamError):  # damaged labels must not cost the video
+            names = {entry.person: entry.name for entry in self.labels().people if entry.name and not entry.ignored}
+            main = next((number for number, name in names.items() if name == signer), details["person"])
+            details |= {"person": main, "signer": names.get(main, signer)}
+        self._update(**details, complete=True)
 
     def measured(self) -> dict[str, Any]:
         """The details that the video and the results give."""

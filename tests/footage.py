@@ -33,6 +33,16 @@ def write_demo(path, seconds=3.0, fps=30, *, start=0.0, size=(960, 540), times=N
     return path
 
 
+def two_signers(image):
+    """The demo's signer beside her mirror image, which is a little smaller."""
+    height, width = image.shape[:2]
+    one = image[:, width // 4 : width * 3 // 4]
+    other = cv2.resize(
+        cv2.copyMakeBorder(one[:, ::-1], height // 8, 0, 0, width // 16, cv2.BORDER_REPLICATE), one.shape[1::-1]
+    )
+    return np.hstack([one, other])
+
+
 def write_demo_with_sound(path, picture_from_s, tone_from_s):
     """A second of the demo at 10 fps, in a file whose sound starts first, and is silent until the tone."""
     with av.open(str(path), "w") as container:

@@ -107,7 +107,10 @@ async def watching_webrtc(server):
 # Run in the live page: notes each shown frame, and keeps the page's RTCPeerConnection within reach.
 PROBE = """
 window.shown = [];
-addEventListener("frameshown", ({ detail }) => shown.push({ ...detail, at: performance.now() }));
+addEventListener("frameshown", ({ detail: { result, ...frame } }) => {
+  shown.push({ ...frame, at: performance.now() });
+  window.result = result ?? window.result;
+});
 if (window.RTCPeerConnection) {
   window.RTCPeerConnection = class extends RTCPeerConnection {
     constructor(...parts) { super(...parts); window.connection = this; }
@@ -130,6 +133,17 @@ LOOK = """
   return { box: right < 0 ? null : [left, top, right, bottom].map((value) => value * scale), marker };
 }
 """
+
+
+def open_page(page, server, script=""):
+    page.add_init_script(script + PROBE)
+    page.goto(server.url)
+    wait_for_shown(page, 3)
+
+
+def choose(page, menu, text):
+    page.locator(menu).click()
+    page.get_by_role("menuitemradio", name=text).click()
 
 
 def wait_for_shown(page, count=10):

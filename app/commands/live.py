@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from signcam.commands.options import hand_option, model_option, sessions_option
+from signcam.commands.options import hand_option, model_option, sessions_option, words_option
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -21,10 +21,11 @@ def _size(ctx: click.Context, option: click.Parameter, text: str) -> tuple[int, 
 @click.option("--port", type=click.IntRange(0, 65535), default=8642, show_default=True, help="0 takes a free one.")
 @click.option("--no-browser", is_flag=True, help="Do not open the page.")
 @click.option("--record", is_flag=True, help="Record from the start.")
-@click.option("--title", default="", help="The title of that recording.")
-@click.option("--signer", default="", help="Who signs in that recording.")
+@click.option("--title", default="", help="The title of recordings; the page can change it.")
+@click.option("--signer", default="", help="Who signs in recordings; the page can change it.")
 @sessions_option
 @model_option
+@words_option
 @hand_option
 @click.option("--size", default="1280x720", callback=_size, show_default=True, help="A local camera's picture size.")
 @click.option("--fps", type=click.FloatRange(1, 240), help="A local camera's frame rate.  [default: its own]")

@@ -2,14 +2,13 @@
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from signcam.analysis.analyzer import Analyzer
-from signcam.analysis.results import Result
 from signcam.media.decoding import Frame
 from signcam.segmenters.model import Model
-from signcam.stream.live.frame_message import frame_message
+from signcam.stream.live.cast import Cast
 from signcam.stream.live.newest import Newest, Worker
+from signcam.stream.live.scene import Analysed, News, Scene
 
 log = logging.getLogger(__name__)
 
@@ -17,27 +16,18 @@ FAULT_SHOWN_S = 10.0
 
 
 class LiveAnalysis:
-    """Only the worker thread touches the Analyzer, so changes from the page fall between two frames.
-
-    `on_result` gets each frame with its provisional result and its message for the page (None unless `watched`).
-    `on_settled` gets results as they become final.
-    """
+    """Only the worker thread touches the Scene, so changes from the page fall between two frames."""
 
     def __init__(
-        self,
-        model: Model,
-        hand: str,
-        on_result: Callable[[Frame, Result, bytes | None], None],
-        on_settled: Callable[[list[Result]], None],
+        self, model: Model, hand: str, on_result: Callable[[Analysed], None], on_news: Callable[[News], None]
     ) -> None:
         self.frames: Newest[Frame] = Newest()
-        self.analysed, self.faults = 0, 0
-        self.hand, self.watched = hand, False
-        self._on_result, self._on_settled = on_result, on_settled
-        self._analyzer = Analyzer(model, hand)
-        self.manifold = self._analyzer.observer.heads.pose_map()["points"]
+        self.analysed, self.faults, self.watched = 0, 0, False
+        self.cast, self.model = Cast(hand), model
+        self._on_result, self._on_news = on_result, on_news
+        self._scene = Scene(model, hand)
+        self.manifold = self._scene.analyzer.observer.heads.pose_map()["points"]
         self._worker = Worker("analysis")
-        self._shown: Frame | None = None
         self._fault, self._fault_until = "", 0.0
 
     @property
@@ -48,7 +38,7 @@ class LiveAnalysis:
     async def run(self) -> None:
         async for frame in self.frames:
             try:
-                result, settled, message = await self._worker.run(self._process, frame)
+                analysed, news = await self._worker.run(self._process, frame)
             except Exception as error:
                 repeated = bool(self.fault)
                 self._note(error)
@@ -56,56 +46,59 @@ class LiveAnalysis:
                     await self.settle(new_scene=True)
                 continue
             self.analysed += 1
-            self._shown = frame
-            self._on_result(frame, result, message)
-            self._on_settled(settled)
+            self._on_result(analysed)
+            self._tell(news)
 
-    async def follow(self, x: float, y: float) -> bool:
-        """Follow the head at a point, given in shares of the picture's width and height."""
-        if self._shown is None:
-            return False
-        image = self._shown.image
-        height, width = image.shape[:2]
-        return await self._worker.run(lambda: self._analyzer.observer.choose(image, x * width, y * height) is not None)
+    async def person_at(self, x: float, y: float) -> int | None:
+        """Whose head is at a point, given in shares of the picture's width and height."""
+        if (number := await self._worker.run(lambda: self._scene.person_at(x, y))) is not None:
+            self.cast.admit(number)
+        return number
 
-    def use_hand(self, hand: str) -> None:
-        self.hand = hand
-        self._worker.run(lambda: setattr(self._analyzer.observer.hands, "dominant", hand))
+    def use_cast(self) -> None:
+        """Call after changing `cast`."""
+        wishes = list(self.cast.entries.values()), self.cast.chosen, self.cast.hand
+        self._worker.run(lambda: self._scene.direct(*wishes))
 
     def use_model(self, model: Model) -> None:
-        self._worker.run(lambda: setattr(self._analyzer.scorer, "model", model))
+        self.model = model
+        self._worker.run(lambda: setattr(self._scene.analyzer.scorer, "model", model))
+
+    def use_words(self, words: Sequence[str]) -> None:
+        self._worker.run(lambda: setattr(self._scene.analyzer.scorer, "words", words))
 
     async def settle(self, new_scene: bool = False) -> None:
-        """Settle the waiting frames, since no more are coming for now. In a new scene, also forget the signer."""
+        """Settle the waiting frames, since no more are coming for now. In a new scene, also forget the people."""
         if new_scene:
             self.frames.clear()
         try:
-            self._on_settled(await self._worker.run(self._finish, new_scene))
+            self._tell(await self._worker.run(self._finish, new_scene, self.cast.hand))
         except Exception as error:
             self._note(error)
         if new_scene:
-            self._shown = None
+            self.cast.clear()
+            self.use_cast()
 
     def stop(self) -> None:
         self._worker.stop()
 
-    def _process(self, frame: Frame) -> tuple[Result, list[Result], bytes | None]:
-        result = self._analyzer.process(frame.image, frame.time)
-        settled = self._analyzer.settled
-        self._analyzer.spans.clear()
-        if not self.watched:
-            return result, settled, None
-        return (
-            result,
-            settled,
-            frame_message(frame, result, settled, self._analyzer.observer.heads.pose_map(result.person)["near"]),
-        )
+    def _process(self, frame: Frame) -> tuple[Analysed, News]:
+        return self._scene.process(frame, self.watched)
 
-    def _finish(self, new_scene: bool) -> list[Result]:
-        analyzer, model = self._analyzer, self._analyzer.scorer.model
+    def _finish(self, new_scene: bool, hand: str) -> News:
+        scene, scorer = self._scene, self._scene.analyzer.scorer
         if new_scene:
-            self._analyzer = Analyzer(model, self.hand)
-        return analyzer.finish()
+            self._scene = Scene(scorer.model, hand, scorer.words, scene.next_number)
+        try:
+            return scene.finish()
+        except Exception as error:
+            self._note(error)
+            return scene.abandon()
+
+    def _tell(self, news: News) -> None:
+        for event in news.events:
+            self.cast.note(event)
+        self._on_news(news)
 
     def _note(self, error: Exception) -> None:
         self.faults += 1

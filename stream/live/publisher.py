@@ -7,12 +7,11 @@ from contextlib import suppress
 import av
 from av.container import OutputContainer
 
-from signcam.analysis.overlay import shapes, tags_of
 from signcam.analysis.painting import paint
-from signcam.analysis.results import Result
 from signcam.media.decoding import Frame
-from signcam.media.encoding import H264Encoder, Packet, size_of
+from signcam.media.encoding import H264Encoder, Packet
 from signcam.stream.live.newest import Newest, Worker
+from signcam.stream.live.scene import Analysed
 from signcam.stream.sources import Unavailable
 from signcam.stream.sources.address import Address
 from signcam.stream.sources.rtsp import trouble_with
@@ -25,7 +24,7 @@ OPTIONS = {"rtsp_transport": "tcp", "timeout": "2000000", "flush_packets": "1"}
 
 class Publisher:
     def __init__(self, address: Address, encoder: H264Encoder) -> None:
-        self.analysed: Newest[tuple[Frame, Result]] = Newest()
+        self.analysed: Newest[Analysed] = Newest()
         self.trouble = ""
         self._address, self._encoder = address, encoder
         self._output: OutputContainer | None = None
@@ -35,9 +34,9 @@ class Publisher:
         """Publish until cancelled, or until the server refuses the password."""
         worker = Worker("publisher")
         try:
-            async for frame, result in self.analysed:
+            async for analysed in self.analysed:
                 try:
-                    await worker.run(self._send, frame, result)
+                    await worker.run(self._send, analysed)
                     self.trouble = "" if self._output else self.trouble
                 except av.FFmpegError as error:
                     await worker.run(self._hang_up)
@@ -52,8 +51,8 @@ class Publisher:
             worker.run(self._hang_up)
             worker.stop()
 
-    def _send(self, frame: Frame, result: Result) -> None:
-        painted = Frame(paint(frame.image, shapes(result, size_of(frame.image), tags_of(result))), frame.time)
+    def _send(self, analysed: Analysed) -> None:
+        painted = Frame(paint(analysed.frame.image, analysed.layers), analysed.frame.time)
         packet = self._encoder.encode(painted, keyframe_wanted=self._output is None)
         if self._first and self._first.size != packet.size:
             self._hang_up()

@@ -61,7 +61,8 @@ class Auth:
             raise refusal(web.HTTPForbidden, "signcam does not answer to this host name; add it with --allow-host.")
         if _from_another_site(request):
             raise refusal(web.HTTPForbidden, "signcam takes no requests from other sites.")
-        given = request.query.get("token") or request.headers.get("Authorization", "").removeprefix("Bearer ")
+        pasted = request.query.get("token", "").rpartition("token=")[2].strip()  # it may be the whole address
+        given = pasted or request.headers.get("Authorization", "").removeprefix("Bearer ")
         by_ticket = self._ticket is not None and _same(given, self._ticket)
         if by_ticket:
             self._ticket = None

@@ -21,6 +21,8 @@ from signcam.stream.live.pipeline import Pipeline
 from signcam.stream.server.auth import Auth
 from signcam.stream.server.connections import ConnectionLimits, Connections
 from signcam.stream.server.live_routes import LiveRoutes
+from signcam.stream.server.live_sockets import LiveSockets
+from signcam.stream.server.locked import locked_page
 from signcam.stream.server.replies import MAX_BODY_BYTES, refusals
 from signcam.stream.server.session_routes import add_session_routes
 from signcam.stream.sources import SourceMenu
@@ -49,12 +51,15 @@ async def serving(
     async def live_page(request: web.Request) -> web.FileResponse:
         return web.FileResponse(settings.pages / "live.html")
 
+    locked = locked_page(settings.pages / "locked.html")
     connections = Connections(ConnectionLimits(busy=settings.max_viewers + MAX_REQUESTS))
-    app = web.Application(client_max_size=MAX_BODY_BYTES, middlewares=[refusals])
+    app = web.Application(client_max_size=MAX_BODY_BYTES, middlewares=[locked, refusals])
     auth.install(app)
     app.middlewares.append(connections.admit)
-    LiveRoutes(pipeline, menu, settings.ice_servers, settings.max_viewers).install(app)
-    add_session_routes(app, models, pipeline.analysis.use_model)
+    sockets = LiveSockets(pipeline, settings.ice_servers, settings.max_viewers)
+    sockets.install(app)
+    LiveRoutes(pipeline, menu, sockets.open).install(app)
+    add_session_routes(app, models, lambda model: pipeline.use_model(model, models.describe()))
     app.add_routes([web.get("/", live_page), web.static("/web", settings.pages)])
     # No access log: addresses can hold the token. No decompression: it would be done for strangers too.
     runner = web.AppRunner(app, access_log=None, auto_decompress=False, shutdown_timeout=0.3)

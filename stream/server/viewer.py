@@ -14,6 +14,7 @@ from signcam.media.clock import PTS_PER_SECOND, to_pts
 from signcam.media.encoding import Packet
 from signcam.stream.live.lanes import Lane
 from signcam.stream.live.pipeline import Pipeline
+from signcam.stream.live.transcript import Mark
 from signcam.stream.server.messages import field, parse
 from signcam.stream.server.pacing import Pacing
 from signcam.stream.server.webrtc import Peer
@@ -35,6 +36,7 @@ class Viewer:
         self._lane: Lane | None = None
         self._route = "none"
         self._stalled = False
+        self._transcript_mark: Mark | None = None
         self._tasks: list[asyncio.Task[None]] = []
 
     async def run(self) -> None:
@@ -52,17 +54,25 @@ class Viewer:
                     self._tell("error", error=str(error))
         finally:
             self._watch("none")
+            self._pipeline.practise(self, False)
             for task in self._tasks:
                 task.cancel()
             if self._peer is not None:
                 await asyncio.shield(self._peer.close())
 
+    def tell_status(self, echo: float | None = None) -> None:
+        transcript = self._pipeline.transcript
+        if self._transcript_mark != transcript.mark and not self._outbox.full():
+            self._tell("transcript", **transcript.since(self._transcript_mark))
+            self._transcript_mark = transcript.mark
+        self._tell("status", **self._pipeline.status(), echo=echo, thin=self._pacing.thin)
+
     def _handle(self, message: Mapping[str, Any]) -> None:
         match message.get("type"):
             case "report":
                 self._pacing.seen(field(message, "pts", float) / PTS_PER_SECOND)
-                echo = field(message, "echo", float)
-                self._tell("status", **self._pipeline.status(), echo=echo, thin=self._pacing.thin)
+                self._pipeline.practise(self, field(message, "practising", bool, False))
+                self.tell_status(field(message, "echo", float))
             case "offer" if self._peer is None:
                 self._peer = Peer(self._ice_servers, self._tell_origin, self._request_keyframe)
                 # Beside the other messages, as a silent STUN server holds the answer up for seconds.
@@ -85,9 +95,9 @@ class Viewer:
         self._pacing.forget()
         self._join_lane()
         if route == "none":
-            self._pipeline.watchers.discard(self._send_result)
+            self._pipeline.audience.watchers.discard(self._send_result)
         else:
-            self._pipeline.watchers.add(self._send_result)
+            self._pipeline.audience.watchers.add(self._send_result)
 
     def _join_lane(self) -> None:
         if self._lane is not None:

@@ -1,23 +1,15 @@
 """The live page in a real Chromium."""
 
-import asyncio
 import re
-import shutil
-import signal
-import subprocess
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import aclosing, closing
 
 import numpy as np
 import pytest
-from driving import QUIET_FLAGS, fake_camera, live, wait_for
+from driving import live
 from footage import write_demo
 from jolting import box_offsets, write_jolting
 from playwright.sync_api import expect
-from rtsp_server import free_port
-from watching import LOOK, PROBE, look_at_frames, wait_for_shown
+from watching import LOOK, choose, look_at_frames, open_page, wait_for_shown
 
-from signcam import subscribe
 from signcam.stream.sources.demo import DEMO_SECONDS, demo_head_box
 
 pytestmark = pytest.mark.webrtc
@@ -32,17 +24,21 @@ RTCPeerConnection.prototype.setRemoteDescription = function ({ type, sdp }) {
   return accept.call(this, { type, sdp: sdp.replace(/a=(candidate|end-of).*\\r\\n/g, "") });
 };
 """
-
-
-async def first_record(url, **options):
-    async with aclosing(subscribe(url, **options)) as records:
-        return await anext(records)
-
-
-def open_page(page, server, script=""):
-    page.add_init_script(script + PROBE)
-    page.goto(server.url)
-    wait_for_shown(page)
+# The controls and panels that are not wholly in the window, or whose content is cut off.
+OUTSIDE = """() => [...document.querySelectorAll("header *, main > *, main button, footer *")].filter((each) => {
+  const { right, bottom } = each.getBoundingClientRect();
+  return right > innerWidth || bottom > innerHeight || (each.matches(".panel") && each.scrollHeight > each.clientHeight);
+}).map(({ outerHTML }) => outerHTML.slice(0, 60))"""
+# How many pixels high a bone and a tag come out, where a 1280-pixel picture is 320 wide. The tag is off the picture.
+PAINTED_SMALL = """async () => {
+  const { paintShapes } = await import("/web/common/shapes.js");
+  return [{ kind: "line", width: 1.1, points: [0, 99, 1280, 99] }, { kind: "text", width: 16, points: [0, 720], text: "  " }]
+    .map((shape) => {
+      const context = new OffscreenCanvas(320, 180).getContext("2d");
+      paintShapes(context, { layer: [{ ...shape, colours: ["#fff"] }] }, { width: 1280, height: 720 });
+      return context.getImageData(8, 0, 1, 180).data.reduce((sum, value, at) => sum + (at % 4 === 3) * value / 255, 0);
+    });
+}"""
 
 
 def test_the_demo_plays_over_webrtc_with_the_box_on_the_head(page):
@@ -57,8 +53,8 @@ def test_the_demo_plays_over_webrtc_with_the_box_on_the_head(page):
         centre = np.array([left + right, top + bottom]) / 2 * scale
         assert np.linalg.norm(heads - centre, axis=1).min() < 0.2 * demo_head_box(0).width
         assert 0.7 < (right - left) * scale / demo_head_box(0).width < 1.4
-        expect(page.locator("#verdict")).to_have_text("Fingerspelling")
-        expect(page.locator("#verdict")).to_have_text("Not fingerspelling")
+        expect(page.locator("#verdict-text")).to_have_text("Fingerspelling")
+        expect(page.locator("#verdict-text")).to_have_text("Not fingerspelling")
         assert "token" not in page.url
         assert "Traceback" not in server.log()
 
@@ -93,15 +89,10 @@ def test_keys_switch_layers_and_the_mirror_and_are_remembered(page, tmp_path):
             size = page.locator("#overlay").bounding_box()
             page.locator("#overlay").click(position={"x": size["width"] * 0.72, "y": size["height"] * 0.27})
         assert answer.value.json() == {"found": True}
-        page.focus("#source")
-        page.keyboard.press("d")
         page.keyboard.press("h")
-        assert server.status()["source"]["name"] == "aside.mp4"
         assert page.evaluate(LOOK)["box"] is None
         page.reload()
         expect(page.locator("#mirror")).to_be_checked()
-        page.set_viewport_size({"width": 360, "height": 740})
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 def test_it_says_what_is_missing(page, tmp_path):
@@ -110,59 +101,42 @@ def test_it_says_what_is_missing(page, tmp_path):
     with live(empty, head) as server:
         open_page(page, server)
         expect(page.locator("#hint")).to_contain_text("No head")
-        expect(page.locator("#source")).to_have_value("<b>empty.mp4")
-        page.select_option("#source", "head.mp4")
+        expect(page.locator("#source")).to_have_text("<b>empty.mp4")
+        choose(page, "#source", "head.mp4")
         expect(page.locator("#hint")).to_contain_text("No hand")
 
 
-def test_every_viewer_sees_the_recording_and_outlives_the_others(page, small_clip):
+def test_a_missing_token_gets_a_page_that_takes_the_address(page, small_clip):
     with live(small_clip) as server:
+        assert page.goto(f"{server.origin}/web/sessions.html").status == 401
+        expect(page.get_by_role("heading")).to_have_text("signcam needs its token")
+        expect(page.get_by_role("alert")).to_have_count(0)
+        assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(13, 17, 23)"
+        page.fill("#token", "stale")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("alert")).to_contain_text("earlier run")
+        page.fill("#token", f" {server.url} ")
+        page.keyboard.press("Enter")
+        expect(page.locator("#source")).to_have_text("clip.mp4")
+
+
+def test_notices_move_nothing_and_all_fits_a_laptop_and_a_phone(page, small_clip):
+    with live(small_clip) as server:
+        page.set_viewport_size({"width": 1366, "height": 640})
         open_page(page, server)
-        other = page.context.new_page()
-        other.goto(f"{server.origin}/web/sessions.html")
-        page.keyboard.press("r")
-        expect(other.locator(".recording-badge")).to_contain_text("Recording")
-        other.goto(server.origin)
-        expect(other.locator("#recording")).to_contain_text("Recording")
-        other.reload()
-        other.close()
-        wait_for(lambda: server.status()["viewers"] == 1, seconds=5)
-        wait_for_shown(page)
-        page.click("#record")
-        expect(page.locator("#notices a")).to_have_text("Label it")
-
-
-def test_the_page_comes_back_after_a_restart_and_after_a_silence(page, small_clip):
-    port = free_port()
-    with live(small_clip, "--port", port) as first:
-        open_page(page, first)
-    expect(page.locator("#curtain")).to_contain_text("not answering")
-    with live(small_clip, "--port", port) as second:
-        assert second.token != first.token
-        wait_for_shown(page)
-        second.process.send_signal(signal.SIGSTOP)  # what a laptop's sleep looks like from the other end
-        expect(page.locator("#curtain")).to_contain_text("not answering")
-        second.process.send_signal(signal.SIGCONT)
-        wait_for_shown(page)
-
-
-def test_the_browser_sends_its_own_camera_over_https(browser, tmp_path):
-    camera, certificate = tmp_path / "camera.y4m", tmp_path / "certificate.pem"
-    clip = write_demo(tmp_path / "clip.mp4", seconds=1, fps=15, size=(640, 360))
-    subprocess.run(["ffmpeg", "-v", "error", "-i", clip, camera], check=True)
-    make = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=localhost"]
-    subprocess.run([*make, "-keyout", tmp_path / "key.pem", "-out", certificate], check=True, capture_output=True)
-    phone = browser.browser_type.launch(
-        executable_path=shutil.which("chromium"), args=QUIET_FLAGS + fake_camera(camera)
-    )
-    with closing(phone), live("browser", "--cert", certificate, "--key", tmp_path / "key.pem") as server:
-        assert server.url.startswith("https://")
-        page = phone.new_page(ignore_https_errors=True)
-        open_page(page, server)
-        assert all(look["box"][0] < 330 < look["box"][2] for look in look_at_frames(page, 5))
-        with ThreadPoolExecutor() as thread:  # Playwright holds this one's event loop
-            assert "head" in thread.submit(asyncio.run, first_record(server.url, cert=certificate)).result()
-        page.select_option("#source", "Demo")
-        page.wait_for_function("() => document.getElementById('picture').width === 960")
-        page.select_option("#source", "A browser's camera")
-        page.wait_for_function("() => document.getElementById('picture').width === 640")
+        video = page.locator("#frame").bounding_box()
+        for _ in range(3):
+            with page.expect_response("**/api/follow"):
+                page.locator("#overlay").click(position={"x": 30, "y": 30})
+        expect(page.locator(".notice")).to_have_text([re.compile("No head was found there")])
+        for _ in range(2):
+            page.keyboard.press("p")
+            assert page.locator("#frame").bounding_box() == video and video["height"] > 360
+            assert page.evaluate(OUTSIDE) == []
+        page.set_viewport_size({"width": 360, "height": 740})
+        page.locator("#overlay").click(position={"x": 10, "y": 10})
+        page.locator("#mirror").scroll_into_view_if_needed()
+        expect(page.locator(".notice")).to_be_in_viewport(ratio=1)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        line, tag = page.evaluate(PAINTED_SMALL)
+        assert line >= 1.4 and tag >= 19

@@ -12,9 +12,9 @@ FORMAT_VERSION = 1
 
 
 class Roster:
-    def __init__(self) -> None:
+    def __init__(self, first_number: int = 1) -> None:
         self.people: dict[int, Person] = {}
-        self._last_number = 0
+        self._last_number = first_number - 1
 
     def enrol(self, person: Person) -> None:
         """A number is never given twice."""

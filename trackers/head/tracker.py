@@ -50,9 +50,9 @@ class PeopleTracker:
         """Start afresh, knowing the people in another tracker's `memory`."""
         self._crowd.reset(Roster.recalled(memory))
 
-    def reset(self) -> None:
-        """Forget everyone, and number from 1 again."""
-        self._crowd.reset(Roster())
+    def reset(self, first_number: int = 1) -> None:
+        """Forget everyone, and start the numbers again."""
+        self._crowd.reset(Roster(first_number))
 
 
 class HeadTracker:

@@ -58,8 +58,14 @@ async function readVideo(track, take) {
   const video = Object.assign(document.createElement("video"), { muted: true, playsInline: true });
   video.srcObject = new MediaStream([track]);
   await video.play();
-  while (track.readyState === "live") {
-    const now = await new Promise((resolve) => video.requestVideoFrameCallback(resolve));
-    take(video, video.videoWidth, video.videoHeight, now / 1000);
-  }
+  const next = () =>
+    video.requestVideoFrameCallback(() => {
+      if (!document.hidden) send();
+      next();
+    });
+  const send = () => take(video, video.videoWidth, video.videoHeight, performance.now() / 1000);
+  next();
+  // A hidden tab is not told of new frames, and yet a recording must not stop while someone looks at another.
+  const ticker = new Worker("/web/live/ticker.js");
+  ticker.onmessage = () => (track.readyState === "live" ? document.hidden && send() : ticker.terminate());
 }

@@ -33,11 +33,13 @@ export function colour(name) {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 }
 
-/** @param {HTMLElement} badge @param {{seconds: number} | null | undefined} recording */
+/** @param {HTMLElement} badge @param {{seconds: number, waiting?: boolean} | null | undefined} recording */
 export function showRecording(badge, recording) {
   badge.hidden = !recording;
   const seconds = Math.floor(recording?.seconds ?? 0);
-  badge.textContent = `● Recording ${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  const clock = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  const text = recording?.waiting ? `Waiting for a picture to record${seconds ? `, at ${clock}` : ""}` : `● Recording ${clock}`;
+  if (badge.textContent !== text) badge.textContent = text;
 }
 
 /** @param {string} path */

@@ -4,21 +4,24 @@
 import { socketAt } from "./dom.js";
 import { RtcPlayer } from "./rtc.js";
 import { SocketPlayer } from "./socket.js";
+import { PTS_PER_SECOND } from "./types.js";
 
-export const PTS_PER_SECOND = 90000;
 const REPORT_EVERY_MS = 250;
 const WEBRTC_HEAD_START_MS = 800;
 const SILENCE_MS = 6000;
 const RETRY_MS = 500;
 const RESULT = 0;
+const GOING_AWAY = 1001;
 
 /**
  * @typedef {object} Listener
  * @property {(manifold: number[][]) => void} onHello
- * @property {(status: any) => void} onStatus
- * @property {(result: any) => void} onResult
+ * @property {(status: import("./types.js").Status) => void} onStatus
+ * @property {(result: import("./types.js").Result) => void} onResult
+ * @property {(news: {whole: boolean, words: import("./types.js").Word[]}) => void} onTranscript
  * @property {(picture: import("./screen.js").Picture) => void} onPicture
  * @property {(reason: string) => void} onLost
+ * @property {() => boolean} isPractising
  */
 
 export class Link {
@@ -38,8 +41,8 @@ export class Link {
     this.player = new SocketPlayer(listener.onPicture, () => this.#send({ type: "keyframe" }));
     this.socket = socketAt("/api/live");
     this.socket.onmessage = ({ data }) => this.#receive(data);
-    this.socket.onclose = ({ reason }) => this.#lose(reason);
-    this.timer = setInterval(() => this.#beat(), REPORT_EVERY_MS);
+    this.socket.onclose = ({ code, reason }) => this.#lose(code === GOING_AWAY ? "signcam has stopped." : reason);
+    this.timer = setInterval(() => this.beat(), REPORT_EVERY_MS);
     document.onvisibilitychange = () => {
       this.#heardAt = performance.now();
       this.#chooseRoute();
@@ -80,13 +83,14 @@ export class Link {
     if (message.type === "hello") {
       this.listener.onHello(message.manifold);
       this.#startRtc(message.ice);
-      this.#beat();
+      this.beat();
     } else if (message.type === "status") {
       const now = performance.now();
       const sample = { roundTrip: now - message.echo, offset: (now + message.echo) / 2 - message.time * 1000 };
-      this.#clockSamples = [...this.#clockSamples.slice(-60), sample];
+      if (message.echo !== null) this.#clockSamples = [...this.#clockSamples.slice(-60), sample];
       this.listener.onStatus(message);
-    } else if (message.type === "answer") this.#rtc?.accept(message.sdp);
+    } else if (message.type === "transcript") this.listener.onTranscript(message);
+    else if (message.type === "answer") this.#rtc?.accept(message.sdp);
     else if (message.type === "origin") this.#rtc?.anchor(message.pts, message.timestamp);
     else if (message.type === "error") this.#rtc?.close();
   }
@@ -107,10 +111,11 @@ export class Link {
     });
   }
 
-  #beat() {
+  /** Says what has been seen, which the server answers with its status. */
+  beat() {
     if (!document.hidden && performance.now() - this.#heardAt > SILENCE_MS) return this.#lose("");
     this.#chooseRoute();
-    this.#send({ type: "report", pts: this.#seenPts, echo: performance.now() });
+    this.#send({ type: "report", pts: this.#seenPts, echo: performance.now(), practising: this.listener.isPractising() });
   }
 
   #chooseRoute() {

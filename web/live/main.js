@@ -1,51 +1,76 @@
 // The live page: joins the link to the overlay, the strip and the panels.
 
-import { Controls } from "./controls.js";
-import { element, say, showRecording } from "./dom.js";
-import { Link, PTS_PER_SECOND } from "./link.js";
+import { element, say } from "./dom.js";
+import { History } from "./history.js";
+import { connectSwitches, listenToKeys } from "./keys.js";
+import { Link } from "./link.js";
 import { Meters } from "./meters.js";
-import { paintPose } from "./pose.js";
+import { notify, withdraw } from "./notices.js";
+import { People } from "./people.js";
+import { showPose } from "./pose.js";
+import { Practice } from "./practice.js";
+import { Recording } from "./recording.js";
 import { Screen } from "./screen.js";
+import { Source } from "./source.js";
 import { Strip } from "./strip.js";
+import { Transcript } from "./transcript.js";
+import { FINGERSPELLING, PTS_PER_SECOND } from "./types.js";
+import { Words } from "./words.js";
 
-const HINT_AFTER_PTS = PTS_PER_SECOND;
-const PANELS_EVERY_MS = 60;
+const HINT_AFTER_PTS = 2 * PTS_PER_SECOND;
+const PANELS_EVERY_MS = 90;
 const REFRESH_MS = 1000 / 60; // what is drawn now reaches the screen at its next refresh
 const FROZEN_MS = 2500;
+
+/** @typedef {import("./types.js").Result} Result */
 
 history.replaceState(null, "", "/"); // a cookie now stands for the token, which need not show on a shared screen
 
 const screen = new Screen(element("picture", HTMLCanvasElement), element("overlay", HTMLCanvasElement), onShown);
 const strip = new Strip(element("strip", HTMLCanvasElement));
-const controls = new Controls(screen);
-const meters = new Meters();
-const [stage, curtain, verdict] = ["stage", "curtain", "verdict"].map((id) => element(id, HTMLElement));
-const last = { headPts: NaN, handPts: NaN, frameAt: -Infinity, panelsAt: 0 };
+const [source, people, practice] = [new Source(), new People(screen), new Practice()];
+const [recording, words] = [new Recording(() => source.sharing), new Words((list) => practice.offer(list))];
+const [transcript, meters] = [new Transcript(), new Meters()];
+const [stage, curtain, verdict, unlock] = ["stage", "curtain", "verdict", "unlock"].map((id) => element(id, HTMLElement));
+const last = { headPts: NaN, handPts: NaN, frameAt: -Infinity, panelsAt: 0, trouble: "" };
 /** @type {number[][]} */
 let manifold = [];
-let locked = false;
+let scores = new History();
+
+connectSwitches(screen);
+listenToKeys();
+addEventListener("ordered", () => held.link.beat());
 
 const held = Link.keep(element("video", HTMLVideoElement), {
+  isPractising: () => practice.isOn && !document.hidden,
+  onPicture: (picture) => screen.addPicture(picture),
+  onTranscript: (news) => transcript.add(news),
+
   onHello(points) {
-    manifold = points;
+    [manifold, scores] = [points, new History()];
     last.headPts = last.handPts = NaN;
     screen.reset();
-    strip.clear();
-    controls.reconnected();
+    people.clear();
+    practice.restart();
+    words.forget();
+    source.reconnected();
   },
 
   onResult(result) {
     screen.addResult(result);
-    strip.add(result.provisional, result.settled);
+    scores.add(result);
+    practice.add(result);
     if (result.head || Number.isNaN(last.headPts)) last.headPts = result.pts;
-    if (result.hands || Number.isNaN(last.handPts)) last.handPts = result.pts;
+    const othersAreHere = Object.keys(result.boxes).length > 1; // whoever watches another sign rests their hands
+    if (result.hands || othersAreHere || Number.isNaN(last.handPts)) last.handPts = result.pts;
   },
 
-  onPicture: (picture) => screen.addPicture(picture),
-
   onStatus(status) {
-    controls.show(status);
+    for (const part of [source, recording, people, words]) part.show(status);
     meters.show(status, held.link.route);
+    strip.use(status.tiers);
+    say("model", (element("model", HTMLElement).title = `Using ${status.model}`));
+    showTroubles(status.troubles.filter((text) => text !== status.last_recording?.problem).join(" "));
     const { state, message, name } = status.source;
     if (state === "waiting") showCurtain(`${message} Still trying…`);
     else if (state !== "live") showCurtain(message || `Connecting to ${name}…`);
@@ -53,25 +78,33 @@ const held = Link.keep(element("video", HTMLVideoElement), {
   },
 
   async onLost(reason) {
-    showRecording(element("recording", HTMLElement), null);
-    if (!locked) showCurtain(`${reason || "signcam is not answering."} Still trying…`);
-    locked = await fetch("/api/status").then(
-      ({ status }) => status === 401,
-      () => false,
-    );
-    if (locked) showCurtain("Open the address that signcam printed, with its token.");
+    recording.lost();
+    showTroubles("");
+    if (unlock.hidden) showCurtain(`${reason || "signcam is not answering."} Still trying…`);
+    const answer = await fetch("/api/status").catch(() => null);
+    unlock.hidden = answer?.status !== 401;
+    if (!unlock.hidden) showCurtain("signcam needs the token that it printed when it started.");
   },
 });
 
-/** @param {import("./screen.js").Picture} picture @param {any} result */
+/** @param {import("./screen.js").Picture} picture @param {Result | undefined} result */
 function onShown({ pts, width, height }, result) {
   last.frameAt = performance.now();
   stage.style.setProperty("--aspect", String(width / height));
   curtain.hidden = true;
   const latency = last.frameAt + REFRESH_MS - held.link.capturedAt(pts);
   meters.addFrame(latency);
-  if (last.frameAt - last.panelsAt > PANELS_EVERY_MS) showPanels(pts, result);
-  dispatchEvent(new CustomEvent("frameshown", { detail: { pts, latency, overlaid: Boolean(result) } }));
+  if (last.frameAt - last.panelsAt > PANELS_EVERY_MS) showPanels(pts);
+  if (result) people.showFaces(result);
+  dispatchEvent(new CustomEvent("frameshown", { detail: { pts, latency, overlaid: Boolean(result), result } }));
+}
+
+/** @param {string} text */
+function showTroubles(text) {
+  if (text === last.trouble) return;
+  last.trouble = text;
+  if (text) notify(text, { topic: "trouble" });
+  else withdraw("trouble");
 }
 
 /** @param {string} text */
@@ -79,31 +112,33 @@ function showCurtain(text) {
   curtain.hidden = false;
   say("curtain-text", text);
   say("hint", "");
-  showVerdict(null);
+  showVerdict(undefined);
 }
 
-/** @param {any} result */
+/** @param {Result | undefined} result */
 function showVerdict(result) {
-  const spelling = verdict.classList.toggle("on", Boolean(result?.provisional[3]));
+  const spelling = verdict.classList.toggle("on", Boolean(result?.marked.includes(FINGERSPELLING)));
   say("verdict-text", spelling ? "Fingerspelling" : result ? "Not fingerspelling" : "Waiting");
+  say("marked", result?.marked.filter((tier) => tier !== FINGERSPELLING).join(", ") ?? "");
 }
 
-/** @param {number} pts @param {any} result */
-function showPanels(pts, result) {
+/** They show the latest result, so that a frame without its own does not make them flicker. @param {number} pts */
+function showPanels(pts) {
+  const result = scores.latest && pts - scores.latest.pts < PTS_PER_SECOND ? scores.latest : undefined;
   last.panelsAt = last.frameAt;
-  strip.paint(pts);
+  showPose(manifold, result, screen.mirrored);
+  if (result && !practice.isOn) strip.paint(scores.of(result.person), pts);
   showVerdict(result);
-  paintPose(element("pose-map", HTMLCanvasElement), manifold, result, screen.mirrored);
-  if (!result) return say("pose", "Waiting");
-  const { head } = result;
-  say(
-    "pose",
-    head
-      ? `Yaw ${Math.round(head.yaw)}° · pitch ${Math.round(head.pitch)}° · ${Math.round(head.confidence * 100)}% sure`
-      : "No head",
-  );
-  if (pts - last.headPts > HINT_AFTER_PTS)
-    say("hint", "No head in view. Face the camera, with light on your face.");
-  else if (pts - last.handPts > HINT_AFTER_PTS) say("hint", "No hand in view. Sit back until your hands show.");
-  else say("hint", "");
+  if (!result) return;
+  say("strip-title", `Last 12 seconds${result.person ? ` · ${people.nameOf(result.person)}` : ""}`);
+  say("hint", hint(pts));
+}
+
+/** @param {number} pts */
+function hint(pts) {
+  if (pts - last.headPts < HINT_AFTER_PTS) {
+    return pts - last.handPts > HINT_AFTER_PTS ? "No hand in view. Sit back until your hands show." : "";
+  }
+  if (people.chosen) return `${people.nameOf(people.chosen)} is out of view. Auto follows whoever signs.`;
+  return "No head in view. Face the camera, with light on your face.";
 }

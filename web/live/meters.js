@@ -15,7 +15,7 @@ export class Meters {
     this.#frames.push({ at: performance.now(), latency });
   }
 
-  /** @param {any} status @param {string} route */
+  /** @param {import("./types.js").Status} status @param {string} route */
   show({ frames, thin, time }, route) {
     this.#frames = this.#frames.filter(({ at }) => at > performance.now() - WINDOW_MS);
     this.#counts = this.#counts.filter(({ at }) => at > time * 1000 - WINDOW_MS && at < time * 1000);

@@ -1,27 +1,49 @@
-// A map of the pose manifold: its points, the neighbourhood that anchors the tracker, and the head's own pose.
+// A map of the pose manifold: the poses learned of this person, the neighbourhood in use, and the head's own pose.
 
-import { colour, wipe } from "./dom.js";
+import { colour, element, say, wipe } from "./dom.js";
 
-const MARGIN = 8;
-const [MUTED, ACCENT, TEXT] = ["muted", "accent", "text"].map(colour);
+const MARGIN = 7;
+const [WIDEST_YAW, HIGHEST_PITCH] = [90, 70];
+const [LINE, GOOD, ACCENT, TEXT] = ["line", "good", "accent", "text"].map(colour);
 
 /**
- * @param {HTMLCanvasElement} canvas
  * @param {number[][]} manifold Yaw and pitch of each point.
- * @param {{head: {yaw: number, pitch: number} | null, near: number[]} | null} result
+ * @param {import("./types.js").Result | undefined} result
  * @param {boolean} mirrored
  */
-export function paintPose(canvas, manifold, result, mirrored) {
-  const { context, width, height } = wipe(canvas);
-  /** @param {number[]} pose @param {number} radius @param {string} style */
-  const dot = ([yaw, pitch], radius, style) => {
-    const x = width / 2 + (mirrored ? 1 : -1) * (yaw / 90) * (width / 2 - MARGIN);
-    context.fillStyle = style;
-    context.beginPath();
-    context.arc(x, height / 2 - (pitch / 90) * (height / 2 - MARGIN), radius, 0, 2 * Math.PI);
+export function showPose(manifold, result, mirrored) {
+  const { context, width, height } = wipe(element("pose-map", HTMLCanvasElement));
+  /** @param {number[]} pose */
+  const place = ([yaw, pitch]) => [
+    width / 2 + (mirrored ? 1 : -1) * within(yaw / WIDEST_YAW) * (width / 2 - MARGIN),
+    height / 2 - within(pitch / HIGHEST_PITCH) * (height / 2 - MARGIN),
+  ];
+  /** @param {number[][]} poses @param {number} radius @param {string} fillStyle */
+  const dots = (poses, radius, fillStyle) => {
+    Object.assign(context, { fillStyle }).beginPath();
+    for (const [x, y] of poses.map(place)) {
+      context.moveTo(x + radius, y);
+      context.arc(x, y, radius, 0, 2 * Math.PI);
+    }
     context.fill();
   };
-  const near = new Set(result?.head ? result.near : []);
-  manifold.forEach((pose, index) => (near.has(index) ? dot(pose, 2.6, ACCENT) : dot(pose, 1, MUTED)));
-  if (result?.head) dot([result.head.yaw, result.head.pitch], 6, TEXT);
+  const poses = (/** @type {number[]} */ indices = []) => indices.map((index) => manifold[index]);
+  dots(manifold, 1.5, LINE);
+  dots(poses(result?.near), 1.8, ACCENT);
+  dots(poses(result?.learned), 3.6, GOOD);
+  if (!result?.head) return say("pose", result ? "No head" : "Waiting");
+
+  const { yaw, pitch, roll } = result.head;
+  say("pose", `Yaw ${degrees(yaw)} · pitch ${degrees(pitch)} · roll ${degrees(roll)}`);
+  dots([[yaw, pitch]], 4.5, TEXT);
+  const [x, y] = place([yaw, pitch]);
+  context.translate(x, y);
+  context.rotate(((mirrored ? -roll : roll) * Math.PI) / 180);
+  context.fillRect(-15, -1, 30, 2); // the line through the eyes
 }
+
+/** @param {number} share */
+const within = (share) => Math.max(-1, Math.min(share, 1));
+
+/** @param {number} angle */
+const degrees = (angle) => `${Math.round(angle) || 0}°`.replace("-", "−");

@@ -9,21 +9,22 @@ const LONGEST_STILL_MS = 250;
 const KEPT_RESULTS = 150;
 
 /** @typedef {{image: CanvasImageSource, pts: number, width: number, height: number}} Picture */
+/** @typedef {import("./types.js").Result} Result */
 
 export class Screen {
   mirrored = false;
   /** @type {Set<string>} */ hidden = new Set();
-  /** @type {Map<number, any>} */ #results = new Map();
+  /** @type {Map<number, Result>} */ #results = new Map();
   /** @type {Map<number, Picture>} */ #waiting = new Map();
   /** @type {HTMLCanvasElement[]} */ #spares = [];
-  /** @type {any} */ #shownResult = null;
+  /** @type {Result | undefined} */ #shownResult;
   #shownPts = -1;
   #matchedAt = -Infinity;
 
   /**
    * @param {HTMLCanvasElement} picture
    * @param {HTMLCanvasElement} overlay
-   * @param {(picture: Picture, result: any) => void} onShown
+   * @param {(picture: Picture, result: Result | undefined) => void} onShown
    */
   constructor(picture, overlay, onShown) {
     this.picture = picture;
@@ -44,7 +45,7 @@ export class Screen {
     }, RESULT_WAIT_MS);
   }
 
-  /** @param {any} result */
+  /** @param {Result} result */
   addResult(result) {
     this.#results.set(result.pts, result);
     const [oldest] = this.#results.keys();

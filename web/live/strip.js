@@ -1,100 +1,94 @@
-// The scrolling strip of scores. Settled values replace provisional ones as they come.
+// The scrolling strip of one person: a lane for each tier, and one for the contour's change of curvature.
 
 import { colour, wipe } from "./dom.js";
-import { PTS_PER_SECOND } from "./link.js";
+import { WINDOW_PTS } from "./history.js";
+import { FINGERSPELLING, PTS_PER_SECOND } from "./types.js";
 
-const WINDOW_PTS = 12 * PTS_PER_SECOND;
-const GAP_PTS = 0.5 * PTS_PER_SECOND;
-const SPAN_ROW = 20;
+const LINE_BREAK_PTS = 0.5 * PTS_PER_SECOND;
+const LOWEST_LANE = 19;
+const SPELLING_LANES = 2.4;
+const LABEL_HEIGHT = 15;
+const FULL_CHANGE = 250; // about the most that quick spelling gives
+const CHANGE = "curvature change";
+const [LINE, MUTED, TEXT, ACCENT, SPELLING] = ["line", "muted", "text", "accent", "spelling"].map(colour);
 
-/** @typedef {{pts: number, raw: number, value: number, label: boolean}} Point */
-/** @typedef {[pts: number, raw: number, value: number, label: boolean]} Score */
+/** @typedef {import("./types.js").Scores} Scores */
 
 export class Strip {
-  /** @type {Map<number, Point>} */ #points = new Map();
-  #settledUntil = -1;
-  #colours = Object.fromEntries(["line", "muted", "text", "accent", "spelling"].map((name) => [name, colour(name)]));
+  /** @type {string[]} */ #lanes = [];
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
     this.canvas = canvas;
   }
 
-  /** @param {Score} provisional @param {Score[]} settled */
-  add(provisional, settled) {
-    for (const [pts, raw, value, label] of provisional[0] > this.#settledUntil ? [provisional, ...settled] : settled) {
-      this.#points.set(pts, { pts, raw, value, label });
-    }
-    this.#settledUntil = Math.max(this.#settledUntil, ...settled.map(([pts]) => pts));
-    for (const pts of this.#points.keys()) {
-      if (pts >= provisional[0] - 2 * WINDOW_PTS) break;
-      this.#points.delete(pts);
-    }
+  /** @param {string[]} tiers */
+  use(tiers) {
+    if (tiers.join("\n") === this.#lanes.join("\n")) return;
+    this.#lanes = tiers;
+    this.canvas.style.minHeight = `${Math.floor((tiers.length + SPELLING_LANES) * LOWEST_LANE)}px`;
+    this.canvas.ariaLabel = `The last 12 seconds of ${[...tiers, CHANGE].join(", ")}`;
   }
 
-  clear() {
-    this.#points.clear();
-    this.#settledUntil = -1;
-  }
-
-  /** @param {number} now The pts at the right edge. */
-  paint(now) {
+  /** @param {ReturnType<import("./history.js").History["of"]>} history @param {number} now The pts at the right edge. */
+  paint({ settled, provisional, spans }, now) {
     const { context, width, height } = wipe(this.canvas);
-    const points = [...this.#points.values()].sort((a, b) => a.pts - b.pts);
+    const [gutter, unit] = [width < 500 ? 0 : 108, height / (this.#lanes.length + SPELLING_LANES)];
     /** @param {number} pts */
-    const x = (pts) => width * (1 - (now - pts) / WINDOW_PTS);
-    /** @param {number} score */
-    const y = (score) => SPAN_ROW + 3 + ((1 - score) / 2) * (height - SPAN_ROW - 6);
+    const x = (pts) => Math.max(gutter, width - ((width - gutter) * (now - pts)) / WINDOW_PTS);
+    let [top, bottom] = [0, 0];
 
-    /** @param {Point[]} run @param {"raw" | "value"} key @param {string} style @param {number} weight @param {number[]} dash */
-    const line = (run, key, style, weight, dash = []) => {
-      Object.assign(context, { strokeStyle: style, lineWidth: weight, lineJoin: "round" });
-      context.setLineDash(dash);
+    /** @param {Scores[]} run @param {(scores: Scores) => number} share Of the lane's height; NaN breaks the line.
+     * @param {string} strokeStyle @param {number} lineWidth @param {number[]} dash */
+    const line = (run, share, strokeStyle, lineWidth, dash = []) => {
+      Object.assign(context, { strokeStyle, lineWidth, lineJoin: "bevel" }).setLineDash(dash);
       context.beginPath();
-      run.forEach((point, index) => {
-        const joined = index > 0 && point.pts - run[index - 1].pts < GAP_PTS;
-        context[joined ? "lineTo" : "moveTo"](x(point.pts), y(point[key]));
-      });
+      let before = -Infinity;
+      for (const scores of run) {
+        const y = bottom - 3 - share(scores) * (bottom - top - 5);
+        context[scores.pts - before < LINE_BREAK_PTS ? "lineTo" : "moveTo"](x(scores.pts), y);
+        before = Number.isNaN(y) ? -Infinity : scores.pts;
+      }
       context.stroke();
     };
 
-    context.fillStyle = this.#colours.line;
-    context.fillRect(0, y(0), width, 1);
-    context.font = "600 11px system-ui, sans-serif";
-    context.textAlign = "center";
-    for (const { start, end } of spans(points.filter(({ pts }) => pts <= this.#settledUntil))) {
-      const [left, length] = [x(start), Math.max(2, x(end) - x(start))];
-      context.fillStyle = `${this.#colours.spelling}26`;
-      context.fillRect(left, 0, length, height);
-      context.fillStyle = this.#colours.spelling;
-      context.fillRect(left, 0, length, SPAN_ROW - 3);
-      context.fillStyle = "#000";
-      if (length > 30) context.fillText(`${((end - start) / PTS_PER_SECOND).toFixed(1)} s`, left + length / 2, 13);
+    /** @param {string} name @param {number} lanes @param {() => void} draw */
+    const lane = (name, lanes, draw) => {
+      [top, bottom] = [bottom, bottom + lanes * unit];
+      context.fillStyle = LINE;
+      context.fillRect(0, Math.round(bottom) - 1, width, 1);
+      Object.assign(context, { font: "12px Inter, system-ui, sans-serif", textAlign: "left", fillStyle: MUTED });
+      context.fillText(name.length > 18 ? `${name.slice(0, 17)}…` : name, 0, (top + bottom) / 2, 102);
+      draw();
+    };
+
+    context.textBaseline = "middle";
+    for (const tier of this.#lanes) {
+      const isSpelling = tier === FINGERSPELLING;
+      lane(tier, isSpelling ? SPELLING_LANES : 1, () => {
+        for (const span of spans.filter((each) => each.tier === tier)) {
+          paintSpan(context, span, [x(span.start), top, Math.max(2, x(span.end) - x(span.start)), bottom - top - 1]);
+        }
+        if (isSpelling) top += LABEL_HEIGHT;
+        const score = (/** @type {number} */ which) => (/** @type {Scores} */ { tiers }) => (tiers[tier]?.[which] + 1) / 2;
+        if (isSpelling) line([...settled, ...provisional], score(0), MUTED, 1);
+        line(settled, score(1), ACCENT, 2);
+        line(provisional, score(1), TEXT, 2, [2, 3]);
+      });
     }
-    line(points, "raw", this.#colours.muted, 1);
-    line(
-      points.filter(({ pts }) => pts <= this.#settledUntil),
-      "value",
-      this.#colours.accent,
-      2.5,
-    );
-    line(
-      points.filter(({ pts }) => pts >= this.#settledUntil),
-      "value",
-      this.#colours.text,
-      2.5,
-      [3, 3],
-    );
+    const change = (/** @type {Scores} */ scores) => Math.min((scores.change ?? NaN) / FULL_CHANGE, 1);
+    lane(CHANGE, 1, () => line([...settled, ...provisional], change, "#ff9f1c", 1));
   }
 }
 
-/** @param {Point[]} points */
-function spans(points) {
-  const found = [];
-  for (const [index, { pts, label }] of points.entries()) {
-    const before = points[index - 1];
-    if (label && before?.label && pts - before.pts < GAP_PTS) found[found.length - 1].end = pts;
-    else if (label) found.push({ start: pts, end: pts });
-  }
-  return found;
+/** @param {CanvasRenderingContext2D} context @param {import("./types.js").Span} span @param {number[]} box */
+function paintSpan(context, { tier, value, sure }, [left, top, width, height]) {
+  const fillStyle = sure ? SPELLING : MUTED;
+  Object.assign(context, { fillStyle, globalAlpha: tier === FINGERSPELLING ? 0.15 : 0.55 }).fillRect(left, top, width, height);
+  context.globalAlpha = 1;
+  if (tier !== FINGERSPELLING) return;
+  context.fillRect(left, top, width, LABEL_HEIGHT);
+  Object.assign(context, { font: "600 11px Inter, system-ui, sans-serif", textAlign: "center", fillStyle: "#000" });
+  const text = sure ? value : `${value}?`;
+  if (context.measureText(text).width < 1.6 * width) context.fillText(text, left + width / 2, top + 8, width - 2);
 }

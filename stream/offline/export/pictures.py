@@ -42,7 +42,7 @@ def write_overlaid(session: Session, model: Model, suggested: bool, file: IO[byt
                 people[number] = replace(person, head=replace(person.head or Head(box, 0, 0, 1), box=box))
             time = float(timeline.times[index]) + ROUNDING_S
             tags = [
-                Tag(each.person, each.value.strip() or each.tier, each.status == "confirmed")
+                Tag(each.person, each.value.strip() or each.tier, each.status == "confirmed", each.tier)
                 for each in during(time, time + 1e-9)
             ]
             layers = shapes(

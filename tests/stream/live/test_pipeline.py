@@ -47,7 +47,7 @@ async def test_stuck_analysis_holds_up_neither_the_loop_nor_the_video(pipeline, 
     packets, results = [], Newest(100)
     async with pipeline:
         pipeline.lanes["full"].add(packets.append)
-        pipeline.provisional_readers.add(results)
+        pipeline.audience.provisional_readers.add(results)
         await until(lambda: len(packets) >= 10)
         release.set()
         stuck, following = await anext(results), await anext(results)
@@ -62,7 +62,7 @@ async def test_a_failing_frame_is_shown_and_logged_and_ends_nothing(pipeline, mo
         pipeline.start_recording()
         await until(lambda: pipeline.analysis.analysed > 12)
         status = pipeline.status()
-        session = tmp_path / "sessions" / await pipeline.stop_recording()
+        session = tmp_path / "sessions" / await pipeline.recordings.stop()
     assert status["frames"]["failed"] == 2 and "ZeroDivisionError" in status["troubles"][0]
     assert caplog.text.count("could not be analysed") == 1
     frames, lines = list(read_frames(session / "video.mp4")), (session / "frames.jsonl").read_text().splitlines()
@@ -77,9 +77,9 @@ async def test_a_failing_taker_costs_the_others_nothing(pipeline, caplog):
     messages, packets, results, broken = [], [], Newest(100), Newest()
     broken.put = fail
     async with pipeline:
-        pipeline.watchers |= {fail, messages.append}
-        pipeline.provisional_readers.add(broken)
-        pipeline.settled_readers |= {broken, results}
+        pipeline.audience.watchers |= {fail, messages.append}
+        pipeline.audience.provisional_readers.add(broken)
+        pipeline.audience.settled_readers |= {broken, results}
         for taker in (fail, packets.append):
             pipeline.lanes["full"].add(taker)
         await until(lambda: len(messages) > 10 and len(packets) > 10)
@@ -120,7 +120,7 @@ async def test_stuck_analysis_does_not_keep_a_recording_from_closing(pipeline, m
     monkeypatch.setattr(Analyzer, "process", lambda *args: release.wait(60))
     async with asyncio.timeout(30), pipeline:
         pipeline.start_recording()
-        await until(lambda: pipeline.recording.seconds > 0.3)
+        await until(lambda: pipeline.recordings.current.seconds > 0.3)
     release.set()
     assert len(list(read_frames(next(tmp_path.glob("sessions/*/video.mp4"))))) > 1
 
@@ -130,7 +130,7 @@ async def test_a_new_source_inherits_nothing_from_the_old(pipeline, tmp_path):
     async with pipeline:
         await until(lambda: pipeline.analysis.analysed > 3)
         await pipeline.switch(FileSource(black))
-        pipeline.provisional_readers.add(results)
+        pipeline.audience.provisional_readers.add(results)
         first = await anext(results)
     assert (first.frame, first.head) == (0, None)
 
@@ -139,7 +139,7 @@ async def test_a_recording_that_cannot_be_written_says_so_and_the_view_goes_on(p
     (tmp_path / "sessions").write_text("in the way")
     async with pipeline:
         pipeline.start_recording()
-        await until(lambda: pipeline.recording is None)
+        await until(lambda: pipeline.recordings.current is None)
         assert "nothing was recorded" in pipeline.status()["troubles"][0]
         analysed = pipeline.analysis.analysed
         await until(lambda: pipeline.analysis.analysed > analysed + 3)
