@@ -27,17 +27,18 @@ RTCPeerConnection.prototype.setRemoteDescription = function ({ type, sdp }) {
 # The controls and panels that are not wholly in the window, or whose content is cut off.
 OUTSIDE = """() => [...document.querySelectorAll("header *, main > *, main button, footer *")].filter((each) => {
   const { right, bottom } = each.getBoundingClientRect();
-  return right > innerWidth || bottom > innerHeight || (each.matches(".panel") && each.scrollHeight > each.clientHeight);
+  const isCut = each.matches(".panel") && each.scrollHeight > each.clientHeight;
+  return right > innerWidth || bottom > innerHeight || isCut;
 }).map(({ outerHTML }) => outerHTML.slice(0, 60))"""
 # How many pixels high a bone and a tag come out, where a 1280-pixel picture is 320 wide. The tag is off the picture.
 PAINTED_SMALL = """async () => {
   const { paintShapes } = await import("/web/common/shapes.js");
-  return [{ kind: "line", width: 1.1, points: [0, 99, 1280, 99] }, { kind: "text", width: 16, points: [0, 720], text: "  " }]
-    .map((shape) => {
-      const context = new OffscreenCanvas(320, 180).getContext("2d");
-      paintShapes(context, { layer: [{ ...shape, colours: ["#fff"] }] }, { width: 1280, height: 720 });
-      return context.getImageData(8, 0, 1, 180).data.reduce((sum, value, at) => sum + (at % 4 === 3) * value / 255, 0);
-    });
+  const bone = { kind: "line", width: 1.1, points: [0, 99, 1280, 99] };
+  return [bone, { kind: "text", width: 16, points: [0, 720], text: "  " }].map((shape) => {
+    const context = new OffscreenCanvas(320, 180).getContext("2d");
+    paintShapes(context, { layer: [{ ...shape, colours: ["#fff"] }] }, { width: 1280, height: 720 });
+    return context.getImageData(8, 0, 1, 180).data.reduce((sum, value, at) => sum + (at % 4 === 3) * value / 255, 0);
+  });
 }"""
 
 

@@ -88,6 +88,8 @@ export class People {
 
 class Row {
   item = make("li", {});
+  face = make("button", { className: "face" });
+  ignore = make("button", {}, "Ignore");
   #portrait = make("canvas", { width: PORTRAIT_PIXELS, height: PORTRAIT_PIXELS });
   #state = make("small", {});
   #portrayedAt = -Infinity;
@@ -98,14 +100,14 @@ class Row {
     const { person } = (this.entry = entry);
     const describe = (/** @type {Partial<Person>} */ change) => order("/api/person", { person, ...change });
     const label = nameOf({ person });
-    const face = make("button", { className: "face", onclick: () => follow(person) });
-    face.append(this.#portrait, make("b", {}, String(person)), this.#state);
-    if (person < 10) face.ariaKeyShortcuts = String(person);
-    const name = make("input", { placeholder: label, ariaLabel: `${label}'s name`, maxLength: 200, autocomplete: "off" });
+    this.face.onclick = () => follow(person);
+    this.face.append(this.#portrait, make("b", {}, String(person)), this.#state);
+    if (person < 10) this.face.ariaKeyShortcuts = String(person);
+    const name = document.createElement("input");
+    Object.assign(name, { placeholder: label, ariaLabel: `${label}'s name`, maxLength: 200 });
     const hand = make("button", { title: "The dominant hand" });
-    this.ignore = make("button", { onclick: () => describe({ ignored: !this.entry.ignored }) }, "Ignore");
-    this.face = face;
-    this.item.append(face, name, hand, this.ignore);
+    this.ignore.onclick = () => describe({ ignored: !this.entry.ignored });
+    this.item.append(this.face, name, hand, this.ignore);
     this.item.style.setProperty("--colour", entry.colour);
     this.name = new SharedField(name, (text) => describe({ name: text }));
     this.hand = new Menu(hand, (choice) => describe({ hand: choice }));
