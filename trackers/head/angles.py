@@ -17,7 +17,7 @@ from signcam.trackers.head.model import shipped_model
 
 RIGHT_CHEEK, LEFT_CHEEK, FOREHEAD, CHIN, UPPER_LIP, LOWER_LIP = 234, 454, 10, 152, 13, 14
 JAW_DEGREES = 12  # the chin swings back as the mouth opens: this much false pitch for a gap as wide as the eyes
-WIDTH_IN_SPREADS = 2.73
+WIDTH_IN_SPREADS, SIDEWAYS = 2.73, 1.1
 FLAT = 0.1  # a mesh with less depth than this, in spreads, came without any
 # Rows that turn the points into four lines: ear to ear, forehead to chin, across the eyes, and between the lips.
 _LINES = np.zeros((4, POINTS))
@@ -63,7 +63,7 @@ def mesh_box(points: Array, angles: Array) -> Box:
     """The usual head box. The mesh covers only the face, which lies to one side of a turned head."""
     middle = points.mean(axis=0)
     spread = math.sqrt(((points - middle) ** 2).sum() / len(points))
-    sideways, roll = 1.1 * math.sin(math.radians(angles[0])), math.radians(angles[2])
+    sideways, roll = SIDEWAYS * math.sin(math.radians(angles[0])), math.radians(angles[2])
     shift = sideways * math.cos(roll) + 0.2 * math.sin(roll), sideways * math.sin(roll) - 0.2 * math.cos(roll)
     width = WIDTH_IN_SPREADS * spread
     return Box.around((middle[0] + spread * shift[0], middle[1] + spread * shift[1]), width, width / HEAD_ASPECT)

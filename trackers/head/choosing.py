@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 from signcam.core.errors import SigncamError
 from signcam.core.values import Array, Box
-from signcam.trackers.head.faces import Faces
-from signcam.trackers.head.geometry import MIN_PIXELS, head_around, share_inside, size_of, unmoved
+from signcam.trackers.head.faces import HAND_SCORE, Faces
+from signcam.trackers.head.geometry import MIN_PIXELS, change_between, head_around, share_inside, size_of, unmoved
 from signcam.trackers.head.model import HeadModel
-from signcam.trackers.head.outline import USUAL_OUTLINE, search_outline
+from signcam.trackers.head.outline import USUAL_OUTLINE, settled_outline
 from signcam.trackers.network import Patch
 
 CLICK_REACH = 1.5  # head sizes
+AGREEING = 3
 
 
 def checked_box(numbers: Sequence[float], image: Array) -> Box:
@@ -40,11 +41,30 @@ def head_near(model: HeadModel, faces: Faces, image: Array, x: float, y: float) 
     height, width = image.shape[:2]
     side = max(height, width)
     patches = Patch(width / 2, height / 2, side), Patch(x, y, side / 3), Patch(x, y, side / 8)
-    heads = [head_around(face.box) for face in faces.search(image, patches)]
+    heads = [head_around(face.box) for face in faces.search(image, patches) if face.score > HAND_SCORE]
     if heads and reach(nearest := min(heads, key=lambda head: reach(head, x, y)), x, y) < CLICK_REACH:
         return nearest
-    sizes = [min(height, width) * 0.5 * 0.75**power for power in range(7)]
-    outlines = [search_outline(model.outline, image, Box.around((x, y), size, size)) for size in sizes]
-    around = [outline for outline in outlines if outline and reach(outline, x, y) < 0.6]
+    sizes = [min(height, width) * 0.5 * 0.75**power for power in range(8)]
+    outlines = [settled_outline(model.outline, image, Box.around((x, y), size, size)) for size in sizes]
+    around = sorted((each for each in outlines if each and reach(each, x, y) < 0.65), key=size_of)
     # A head is found from several starting sizes; a chance match seldom is.
-    return unmoved(around[len(around) // 2], USUAL_OUTLINE) if len(around) >= 3 else None
+    agreed = (each for each in around if sum(_agree(each, other) for other in around) >= AGREEING)
+    if outline := next(agreed, None):
+        return unmoved(_head_on(model, image, outline) or outline, USUAL_OUTLINE)
+    return None
+
+
+def _agree(one: Box, other: Box) -> bool:
+    return max(map(abs, change_between(one, other))) < 0.2
+
+
+def _head_on(model: HeadModel, image: Array, outline: Box) -> Box | None:
+    """A back has much the outline of a head. It shows itself by the smaller head on top."""
+    for share in 0.35, 0.5:
+        start = Box.around((outline.centre[0], outline.y - share * outline.width / 2), *[share * outline.width] * 2)
+        head = settled_outline(model.outline, image, start)
+        if head and 0.25 < head.width / outline.width < 0.7:
+            right, down, _, _ = change_between(outline, head)
+            if abs(right) < 0.3 and -1 < down < -0.4:
+                return head
+    return None

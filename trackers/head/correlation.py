@@ -1,4 +1,7 @@
-"""Ridge regression from dense maps to "the head is here", solved for every shift at once in the Fourier domain."""
+"""A discriminative correlation filter with a limited support, as in background-aware correlation filters (BACF).
+
+It is a ridge regression from dense maps to "the head is here", solved for every shift at once in the Fourier domain.
+"""
 
 from dataclasses import dataclass
 from functools import cache

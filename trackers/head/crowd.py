@@ -1,34 +1,30 @@
-"""Follows everyone in view: it keeps time, moves each track on, and shares out the faces that a search finds."""
+"""Follows everyone in view: it keeps time, moves each track on, and takes up the faces that a search finds."""
 
 import math
 from collections.abc import Sequence
 from itertools import permutations
 
-import numpy as np
-
 from signcam.core.errors import SigncamError
 from signcam.core.values import Array, Box, as_bgr
-from signcam.trackers.detector import Detection
 from signcam.trackers.head.choosing import checked_box, head_near, reach
 from signcam.trackers.head.faces import HAND_SCORE, Faces
-from signcam.trackers.head.geometry import apart, head_around, refitted, signing_space, size_of
+from signcam.trackers.head.geometry import apart, head_around, refitted, same_place, signing_space, size_of
 from signcam.trackers.head.lookout import Lookout
 from signcam.trackers.head.looks import look_of
+from signcam.trackers.head.matching import match
 from signcam.trackers.head.model import HeadModel, shipped_model
 from signcam.trackers.head.person import Person
 from signcam.trackers.head.roster import Roster
 from signcam.trackers.head.settings import HeadSettings
-from signcam.trackers.head.sparse import SparseFollower, Views, search_windows
+from signcam.trackers.head.sparse import WindowSearch
 from signcam.trackers.head.track import State, Track
 
-USUAL_STEP_S = 1 / 30
-PROBATION_S = 0.6
-NEAR_MISS = -0.2
-PROOF_AMONG_HANDS, UNPROVEN_S = 3, 2.0
-SAME_PLACE = 0.5  # head sizes
-MAX_SOUGHT = 2
-SOUGHT_S, BEHIND_S = 30.0, 3.0
-WINDOWS_EVERY_S = 0.19
+USUAL_STEP_S, LONGEST_STEP_S = 1 / 30, 3600
+PROBATION_S, UNPROVEN_S, SECOND_THOUGHTS_S = 0.6, 2.0, 3.0
+PROOF_AMONG_HANDS = 3
+NEAR_MISS, BEYOND_DOUBT = -0.25, 0.2  # of a claim to be someone who has left
+BESIDE, ONE_HEAD = 0.8, 0.3  # head sizes
+MAX_SOUGHT, SOUGHT_S, BEHIND_S = 2, 30.0, 3.0
 
 
 class Crowd:
@@ -39,104 +35,99 @@ class Crowd:
         self.reset(Roster())
 
     def reset(self, roster: Roster) -> None:
-        self.roster = roster
+        self.roster, self.now_s = roster, 0.0
         self.tracks: dict[Person, Track] = {}
         self.only: Person | None = None
-        self.lookout: Lookout | None = None
-        self.now_s, self._windows_s = 0.0, -math.inf
+        self._lookout: Lookout | None = None
+        self._windows = WindowSearch(self.model, self.settings.margin)
         self._time: float | None = None
-        self._shape: tuple[int, ...] = ()
+
+    def in_view(self) -> list[Person]:
+        return [person for person, track in self.tracks.items() if track.in_view]
 
     def start(self, image: Array, numbers: Sequence[float]) -> Person:
         image = as_bgr(image)
-        return self._give(image, checked_box(numbers, image), given=True)
+        box = checked_box(numbers, image)
+        person = self._person_at(image, box)
+        person.reframe()
+        return self._give(image, person, box)
 
     def choose(self, image: Array, x: float, y: float) -> Person | None:
         image = as_bgr(image)
         if not (0 <= x <= image.shape[1] and 0 <= y <= image.shape[0]):
             return None
-        self._fit_to(image)
+        self._lookout_for(image)
         nearest = min(self.in_view(), key=lambda person: reach(person.place, x, y), default=None)
-        if nearest and reach(nearest.place, x, y) < SAME_PLACE:
-            return self._favour(nearest)
-        head = head_near(self.model, self._faces, image, x, y)
-        return head and self._give(image, head, given=False)
+        if nearest and reach(nearest.place, x, y) < 0.5:
+            return self.roster.favour(nearest)
+        if head := head_near(self.model, self._faces, image, x, y):
+            person = self._person_at(image, head)
+            return self._give(image, person, person.box_for(head))
+        return None
 
     def update(self, image: Array, time: float) -> None:
-        image = as_bgr(image)
-        self._advance(time)
-        lookout = self._fit_to(image)
-        cut = lookout.watch(image)
-        for track in self.tracks.values():
-            if cut:
-                track.state = State.REPLACED
-            else:
-                track.follow(image, self.now_s)
-        self._prune(lookout)
-        if self.settings.detector and lookout.due(self.now_s):
-            self._share_out(image, self._search_faces(image, lookout))
-            self._prune(lookout)
-        elif not self.settings.detector and self.now_s - self._windows_s > WINDOWS_EVERY_S:
-            self._search_windows(image)
-        self._number_newcomers(image)
-
-    def in_view(self) -> list[Person]:
-        return [person for person, track in self.tracks.items() if track.in_view]
-
-    def _advance(self, time: float) -> None:
         """A clock that stands still or goes back counts as one usual frame."""
+        image = as_bgr(image)
         if not math.isfinite(time):
             raise SigncamError(f"A picture's time must be a number of seconds, not {time}.")
         last, self._time = self._time, time
-        self.now_s += USUAL_STEP_S if last is None or time <= last else min(max(float(time - last), 1e-3), 3600)
+        self.now_s += (
+            USUAL_STEP_S if last is None or time <= last else min(max(float(time - last), 1e-3), LONGEST_STEP_S)
+        )
+        lookout = self._lookout_for(image)
+        cut = lookout.watch(image)
+        for person, track in self.tracks.items():
+            if cut:
+                track.state = State.REPLACED
+            else:
+                track.follow(image, self.now_s, lookout.jolt(person.place))
+        self._prune(lookout)
+        if not self.settings.detector:
+            self._search_windows(image)
+        elif lookout.due(self.now_s):
+            self._search_faces(image, lookout)
+            self._prune(lookout)
+        self._number_newcomers(image)
 
-    def _fit_to(self, image: Array) -> Lookout:
-        if self.lookout is None or image.shape[:2] != self._shape:
+    def _lookout_for(self, image: Array) -> Lookout:
+        if self._lookout is None or image.shape[:2] != self._lookout.shape:
+            shape = self._lookout.shape if self._lookout else image.shape[:2]
             for track in self.tracks.values():
-                track.displace(refitted(track.box, self._shape, image.shape[:2]))
-            self.lookout, self._shape = Lookout(image), image.shape[:2]
-        return self.lookout
+                track.displace(refitted(track.box, shape, image.shape[:2]))
+            self._lookout = Lookout(image)
+        return self._lookout
 
-    def _give(self, image: Array, box: Box, given: bool) -> Person:
-        self._fit_to(image)
-        there = [person for person in self.in_view() if _same_place(person.place, box)]
+    def _person_at(self, image: Array, box: Box) -> Person:
+        """Whoever is followed there, or else whoever the face there is recognised as, or else someone new."""
+        self._lookout_for(image)
+        there = [person for person in self.in_view() if same_place(person.place, box)]
         faces = [] if there or not self.roster.people else self._faces.around(image, box)
-        known = self._claims(image, [head_around(face.box) for face in faces[:1] if _same_place(face.box, box)])
-        person = there[0] if there else known[0][1] if known else Person(box)
-        if given:
-            person.framing, person.framed, person.views = np.zeros(4), False, []
+        heads = [head_around(face.box) for face in faces[:1] if same_place(face.box, box)]
+        return [*there, *self._match(image, heads).values(), Person(box)][0]
+
+    def _give(self, image: Array, person: Person, box: Box) -> Person:
         self._follow(image, person, box)
         self._time = None  # the picture came without a time
-        return self._favour(person)
+        return self.roster.favour(person)
 
-    def _favour(self, person: Person) -> Person:
-        person.chosen = True
-        if not person.number:
-            self.roster.enrol(person)
-        return person
-
-    def _follow(self, image: Array, person: Person, head: Box) -> None:
-        box = person.box_for(head)
+    def _follow(self, image: Array, person: Person, box: Box) -> None:
         self.tracks[person] = Track(self.model, self.settings, self._faces, person, image, self.now_s, box)
 
     def _prune(self, lookout: Lookout) -> None:
         """Drop whoever has gone, was never a face, shares a head with someone better known, or is past the limit."""
         for one, other in permutations(self.in_view(), 2):
             ranks = [(bool(each.number), self.tracks[each].witness.known_s, -each.number) for each in (one, other)]
-            if ranks[0] < ranks[1] and _same_place(one.place, other.place, 0.6 * SAME_PLACE):
+            if ranks[0] < ranks[1] and same_place(one.place, other.place, ONE_HEAD):
                 self.tracks[one].state = State.GONE
         for person, track in list(self.tracks.items()):
-            mistaken = not person.number and (
-                self.now_s - track.face_s > PROBATION_S or not track.in_view or person.seen_s > UNPROVEN_S
-            )
             if track.state is State.REPLACED:
                 person.replaced = True
                 lookout.hurry()
-            if track.state in (State.GONE, State.REPLACED) or mistaken or self.only not in (None, person):
+            unproven = self.now_s - track.face_s > PROBATION_S or not track.in_view or person.seen_s > UNPROVEN_S
+            over = track.state in (State.GONE, State.REPLACED) or (unproven and not person.number)
+            if over or self.only not in (None, person):
                 del self.tracks[person]
-        seated = sorted(
-            self.in_view(), key=lambda person: (not person.chosen, not person.number, -size_of(person.place))
-        )
+        seated = sorted(self.in_view(), key=lambda each: (not each.chosen, not each.number, -size_of(each.place)))
         for person in seated[self.settings.max_people :]:
             if not person.chosen:
                 del self.tracks[person]
@@ -147,97 +138,70 @@ class Crowd:
         seated = [other for other in self.in_view() if other is not person]
         return bool(person and person.chosen) or len(seated) < self.settings.max_people
 
-    def _settled(self) -> list[Person]:
-        return [person for person, track in self.tracks.items() if track.settled]
+    def _match(self, image: Array, heads: list[Box]) -> dict[Box, Person]:
+        confidences = dict.fromkeys(self.roster.people.values(), 0.0)
+        confidences |= {person: self.tracks[person].presence.confidence for person in self.in_view() if person.number}
+        free = {person: sure for person, sure in confidences.items() if not (sure and self.tracks[person].settled)}
+        return match({head: look_of(self.model.nuisance, image, head) for head in heads}, free, self.now_s)
 
-    def _search_faces(self, image: Array, lookout: Lookout) -> list[Detection]:
-        settled = self._settled()
+    def _search_faces(self, image: Array, lookout: Lookout) -> None:
+        settled = [person for person, track in self.tracks.items() if track.settled]
         sought = [
             person
-            for person in self.roster.people.values()
-            if person.chosen or self.now_s - person.last_seen_s < SOUGHT_S
+            for person in self.roster.missed(self.now_s - SOUGHT_S)
             if person not in settled and self._has_room(person)
         ]
-        sought.sort(key=lambda person: (not person.chosen, -person.last_seen_s))
         places = [person.place for person in settled]
         behind = any(self.now_s - person.last_seen_s < BEHIND_S for person in sought)  # perhaps behind someone
         haunts: dict[object, Box] = {person: person.place for person in sought[:MAX_SOUGHT]}
         if not (patches := lookout.patches(self.now_s, [] if behind else places, haunts, self._has_room(None))):
-            return []
-        for one, other in permutations(settled, 2):
-            if (
-                (look := self.tracks[other].witness.look) is not None
-                and other.number
-                and apart(one.place, other.place) > 0.8
-            ):
-                one.bystanders.add(look)
-        return self._faces.search(image, patches, places)
-
-    def _claims(self, image: Array, heads: list[Box]) -> list[tuple[Box, Person]]:
-        """Pairs heads with the people who might be anywhere, the surest pair first."""
-        settled, looks = self._settled(), {head: look_of(image, head) for head in heads}
-        claims = []
-        for person in self.roster.people.values() if heads else ():
-            track = self.tracks.get(person)
-            confidence = track.presence.confidence if track and track.in_view else 0
-            if person not in settled:
-                scores = ((person.claim(looks[head], head, self.now_s), head, person) for head in heads)
-                claims += [claim for claim in scores if claim[0] > 0.25 * confidence]
-        pairs: list[tuple[Box, Person]] = []
-        for _, head, person in sorted(claims, key=lambda claim: -claim[0]):
-            if not any(head == taken or person is placed for taken, placed in pairs):
-                pairs.append((head, person))
-        return pairs
-
-    def _share_out(self, image: Array, faces: list[Detection]) -> None:
-        heads = {head_around(face.box): face.score for face in faces}
-        pairs = dict(self._claims(image, list(heads)))
-        for head, person in pairs.items():
-            if self._has_room(person):
-                self._follow(image, person, head)
-        for head, score in heads.items():
-            if score < HAND_SCORE or head in pairs or any(_same_place(person.place, head) for person in self.in_view()):
+            return
+        scores = {head_around(face.box): face.score for face in self._faces.search(image, patches, places)}
+        pairs = self._match(image, list(scores))
+        beside = [(other.place, self.tracks[other].witness.look) for other in settled if other.number]
+        for head, score in sorted(scores.items(), key=lambda item: item[0] not in pairs):
+            person = pairs.get(head)
+            if not person and (score < HAND_SCORE or any(same_place(each.place, head) for each in self.in_view())):
                 continue
-            if self._has_room(None):
-                self._follow(image, Person(head), head)
+            if self._has_room(person):
+                person = person or Person(head)
+                self._follow(image, person, person.box_for(head))
             else:
-                for person in self._settled():
-                    if person.gallery and apart(person.place, head) > 0.8:
-                        person.bystanders.add(look_of(image, head))
+                beside.append((head, look_of(self.model.nuisance, image, head)))
+        for person in settled:
+            for head, look in beside:
+                if look is not None and person.gallery and apart(person.place, head) > BESIDE:
+                    person.bystanders.add(look)
 
     def _search_windows(self, image: Array) -> None:
-        """The paper's way, for one head: when neither view is sure of it, both search every window."""
-        self._windows_s, margin = self.now_s, self.settings.margin
+        """With no detector there is only ever one person."""
         person = self.only or next(iter(self.roster.people.values()), None)
         track = self.tracks.get(person) if person else None
-        views, known = Views(self.model), self.model.sparse.points
-        if track and isinstance(track.follower, SparseFollower):
-            if track.in_view and track.follower.certainty.max() >= margin:
-                return
-            views, known = track.follower.views, track.follower.anchor.first[None]
-        elif track and track.in_view:
-            return
         like = person.box_for(person.place) if person else None
-        if box := search_windows(self.model, views, image, like, known, margin):
+        if box := self._windows.run(
+            image, self.now_s, track.follower if track else None, bool(track and track.in_view), like
+        ):
             if track:
-                track.jump(image, box)
+                track.follower.restart(image, box)
+                track.displace(box)
             else:
                 self._follow(image, person or Person(box), box)
 
     def _number_newcomers(self, image: Array) -> None:
-        """A face that is nearly someone's who has left gets a little time to be recognised."""
-        newcomers = [person for person in self.in_view() if not person.number]
-        absent = [person for person in self.roster.people.values() if person not in self.in_view()] if newcomers else []
-        for person in sorted(newcomers, key=lambda person: -size_of(person.place)):
-            track = self.tracks[person]
-            look = track.witness.look
-            scores = {} if look is None else {old: old.claim(look, person.place, self.now_s) for old in absent}
-            best = max(scores, key=scores.__getitem__, default=None)
-            if best and scores[best] > 0:
+        """A face that is nearly that of someone who has left waits a little, and may be recognised a little late."""
+        present = self.in_view()
+        newcomers = [each for each in present if each.seen_s < SECOND_THOUGHTS_S and not each.chosen]
+        for person in sorted(newcomers, key=lambda each: -size_of(each.place)):
+            witness = self.tracks[person].witness
+            if person.number and witness.checked_s < self.now_s:
+                continue
+            old, score = self.roster.likeliest(person, witness.look, self.in_view(), self.now_s)
+            if old and score > (BEYOND_DOUBT if person.number else 0):
                 del self.tracks[person]
-                absent.remove(best)
-                self._follow(image, best, person.place)
-            elif self._proven(person) and not (best and scores[best] > NEAR_MISS and person.seen_s < PROBATION_S):
+                self.roster.people.pop(person.number, None)
+                self.only = self.only and old
+                self._follow(image, old, old.box_for(person.place))
+            elif not person.number and self._proven(person) and (score < NEAR_MISS or person.seen_s > PROBATION_S):
                 self.roster.enrol(person)
                 self.roster.trim(set(self.tracks), self.now_s)
 
@@ -246,7 +210,3 @@ class Crowd:
         others = [other.place for other in self.in_view() if other.number]
         within_reach = any(apart(signing_space(head), person.place) < 0.5 for head in others)
         return self.tracks[person].proof >= (PROOF_AMONG_HANDS if within_reach else 1)
-
-
-def _same_place(head: Box, other: Box, within: float = SAME_PLACE) -> bool:
-    return min(apart(head, other), apart(other, head)) < within and 0.4 < size_of(head) / size_of(other) < 2.5

@@ -89,8 +89,6 @@ class DenseFollower:
         self._bust_sighting = self._bust.look(image, moved(box, HEAD_TO_BUST))
         self._heights = sighting.responses[:, MIDDLE - 1 : MIDDLE + 2, MIDDLE - 1 : MIDDLE + 2].max(axis=(1, 2))
         self.certainty, self.sureness, self.bust_response = self._heights / self._usual, 1.0, 1.0
-        self._descriptor = describe(sighting.maps, sighting.covered, np.array([box]))[0]
-        self.likeness = self.anchor.likeness(self._descriptor)
         self._since_bust_s = self._since_view_s = math.inf
         self._velocity = np.zeros(2)
 

@@ -46,7 +46,7 @@ class IntegralImage:
         return sums / np.maximum((right - left) * (bottom - top), 1)
 
 
-def crop(image: Array, window: Box, pixels: int, roll_rad: float = 0.0) -> Array:
+def crop(image: Array, window: Box, pixels: int, roll_rad: float = 0.0, border: int = cv2.BORDER_REPLICATE) -> Array:
     """The window, turned clockwise, as a square of `pixels`. Its cost does not grow with the picture."""
     # A large window is sampled twice as finely and averaged, or sensor noise would shake the box.
     side = pixels * 2 if window.width > 1.7 * pixels else pixels
@@ -56,7 +56,7 @@ def crop(image: Array, window: Box, pixels: int, roll_rad: float = 0.0) -> Array
     y = window.y + window.height / 2 - 0.5 - middle * (across * sin + down * cos)
     matrix = np.array([[across * cos, -down * sin, x], [across * sin, down * cos, y]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    patch = cv2.warpAffine(image, matrix, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    patch = cv2.warpAffine(image, matrix, (side, side), flags=flags, borderMode=border)
     return patch if side == pixels else cv2.resize(patch, (pixels, pixels), interpolation=cv2.INTER_AREA)
 
 

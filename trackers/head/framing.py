@@ -14,6 +14,7 @@ READINGS = 3
 PLACE_S, SIZE_S = 0.2, 0.6
 AGREES = 0.35  # a face further than this from the box, in head sizes, means that the box has slipped
 SWOLLEN = 0.25
+SIDE_ON_TRUST = 0.4
 FRESH_S, LATE_LEEWAY = 0.4, 0.12
 
 
@@ -24,6 +25,7 @@ class FaceGuide:
     def __init__(self, person: Person, time_s: float) -> None:
         self._person, self._start_s, self._guess = person, time_s, person.framing
         self._readings = READINGS if person.framed else 0
+        self._side_on = False
 
     @property
     def learning(self) -> bool:
@@ -34,15 +36,14 @@ class FaceGuide:
         if self._readings < READINGS:
             seen: Array = np.array(change_between(box, reading.head))
             seen[0] = 0  # a face to one side of its box is mostly a turned head, which will turn back
-            leeway = (
-                math.inf
-                if self._readings == 0 and time_s - self._start_s < FRESH_S / 4
-                else LATE_LEEWAY + math.exp((self._start_s - time_s) / FRESH_S)
-            )
+            leeway = LATE_LEEWAY + math.exp((self._start_s - time_s) / FRESH_S)
             seen = seen.clip(self._guess - leeway, self._guess + leeway)
             self._readings += 1
             person.framing, person.framed = person.framing + (seen - person.framing) / self._readings, True
             self._guess = person.framing if time_s - self._start_s < FRESH_S else self._guess
+            self._side_on = reading.profile > 0.5
+        elif self._side_on and reading.plain:  # a face in profile has no definite size
+            self._side_on, person.framing = False, person.framing * SIDE_ON_TRUST
         target = person.box_for(reading.head)
         right, down, wider, taller = change_between(box, target)
         trust = min((reading.score - CLEAR_SCORE) / 0.2, 1)

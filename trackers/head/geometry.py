@@ -8,7 +8,7 @@ from signcam.core.values import Array, Box
 MIN_PIXELS = 6
 HEAD_ASPECT = 0.95 / 1.2
 TREMBLE, SIZE_TREMBLE = 0.01, 0.05
-STEADY_S, STEADY_SIZE_S = 0.25, 1.0
+STEADY_S, STEADY_SIZE_S = 0.25, 0.5
 
 
 def gain(step_s: float, time_constant_s: float) -> float:
@@ -53,6 +53,10 @@ def apart(box: Box, other: Box) -> float:
     return math.hypot(*change_between(box, other)[:2])
 
 
+def same_place(head: Box, other: Box, within: float = 0.5) -> bool:
+    return min(apart(head, other), apart(other, head)) < within and 0.4 < size_of(head) / size_of(other) < 2.5
+
+
 def share_inside(box: Box, image: Array) -> float:
     height, width = image.shape[:2]
     across = max(min(box.x + box.width, width) - max(box.x, 0), 0)
@@ -86,11 +90,14 @@ def refitted(box: Box, shape: tuple[int, ...], new_shape: tuple[int, ...]) -> Bo
 
 
 def bounded(box: Box, image: Array, aspect: float, pull: float) -> Box:
-    """The box at a sound size, at least partly in the picture, and pulled toward this aspect by a share of the way."""
+    """The box at a sound size, at least partly in the picture, and pulled toward this aspect by a share of the way.
+
+    A head that rises out of the picture comes down again, so the box waits for it at the top.
+    """
     height, width = image.shape[:2]
     zoom = min(max(size_of(box), MIN_PIXELS), 2 * max(height, width)) / size_of(box)
     stretch = (aspect * box.height / box.width) ** (pull / 2)
     across, down = box.width * zoom * stretch, box.height * zoom / stretch
     x = min(max(box.x + box.width / 2, -across / 4), width + across / 4)
-    y = min(max(box.y + box.height / 2, -down / 4), height + down / 4)
+    y = min(max(box.y + box.height / 2, 0.3 * down), height + down / 4)
     return Box.around((x, y), across, down)

@@ -8,7 +8,7 @@ import numpy as np
 
 from signcam.core.values import Array, Box
 from signcam.trackers.head.faces import patch_around
-from signcam.trackers.head.geometry import gain, signing_space, size_of
+from signcam.trackers.head.geometry import gain, moved, signing_space, size_of
 from signcam.trackers.network import Patch
 
 COLUMNS, ROWS = 64, 48
@@ -19,6 +19,8 @@ HABIT_S, RESTLESS = 2.0, 0.15
 TILE_SHARE, TILE_OVERLAP, MIN_TILE_PIXELS = 0.4, 0.2, 192  # a face a fortieth of the picture wide shows in a tile
 SMALL_SHARE = 0.06
 HAUNT_SIZES = 8
+JOLT_LEVELS = 9
+_BUST = (0, 0.5, 0.7, 0.8)
 CUT_COLOURS, CUT_LIKENESS = 0.3, 0.6
 
 
@@ -46,9 +48,10 @@ class Spot:
 
 class Lookout:
     def __init__(self, image: Array) -> None:
-        self._height, self._width = image.shape[:2]
+        self.shape = self._height, self._width = image.shape[:2]
         self._thumbnail, self._colours = _sketch(image)
         self._earlier, by_tiles = self._thumbnail, self._thumbnail.copy()
+        self._steps: list[Array] = [np.zeros_like(by_tiles)] * 3  # one more, as some videos repeat frames
         self._habit = np.zeros((ROWS, COLUMNS), np.float32)
         self._whole = Spot(Patch(self._width / 2, self._height / 2, max(image.shape[:2])), WHOLE, by_tiles.copy())
         self._tiles = [Spot(patch, TILE, by_tiles) for patch in _tiles(self._width, self._height)]
@@ -60,12 +63,19 @@ class Lookout:
         """Whether this picture begins a new shot. A flash changes only the colours, and a pan only the layout."""
         before, colours = self._thumbnail, self._colours
         self._thumbnail, self._colours = _sketch(image)
+        self._steps = [*self._steps[1:], cv2.absdiff(before, self._thumbnail)]
         cut = (
             cv2.norm(colours, self._colours, cv2.NORM_L1) / (2 * COLUMNS * ROWS) > CUT_COLOURS
             and cv2.matchTemplate(before, self._thumbnail[6:-6, 8:-8], cv2.TM_CCOEFF_NORMED).max() < CUT_LIKENESS
         )
         self._new_shot |= cut
         return cut
+
+    def jolt(self, head: Box) -> float:
+        """How many times more this head and its shoulders changed than just before. Movement lasts several frames."""
+        cells = self._cells(moved(head, _BUST))
+        *before, now = (cv2.mean(step[cells])[0] if step[cells].size else 0 for step in self._steps)
+        return now / max(*before, 1) if now > JOLT_LEVELS else 0
 
     def due(self, now_s: float) -> bool:
         return now_s - self._turn_s > TURN_S or self._sweep_due(now_s)

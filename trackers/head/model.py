@@ -41,10 +41,11 @@ class HeadModel:
     pose: Perceptron
     outline: Perceptron
     depth: Perceptron
+    nuisance: Array
 
     def save(self, path: Path) -> None:
         arrays = {"filters": self.filters, "faces": self.faces, "others": self.others, "poses": self.dense.poses}
-        arrays |= {"sparse": self.sparse.points, "dense": self.dense.points}
+        arrays |= {"sparse": self.sparse.points, "dense": self.dense.points, "nuisance": self.nuisance}
         for name, network in ("pose", self.pose), ("outline", self.outline), ("depth", self.depth):
             arrays |= {f"{name}_{depth}": layer for depth, layer in enumerate(network.layers)}
         halves = {name: array.astype(np.float16) for name, array in arrays.items()}
@@ -59,11 +60,21 @@ class HeadModel:
             raise SigncamError(f"{path} is not a head model that this release of signcam can read.")
         poses = arrays["poses"]
         sparse, dense = (Manifold(poses, grid_adjacency(poses), arrays[name]) for name in ("sparse", "dense"))
-        networks = (
+        pose, outline, depth = (
             Perceptron(tuple(arrays[key] for key in sorted(arrays) if key.startswith(name)))
             for name in ("pose_", "outline_", "depth_")
         )
-        return cls(arrays["filters"], arrays["faces"], arrays["others"], sparse, dense, *networks)
+        return cls(
+            arrays["filters"],
+            arrays["faces"],
+            arrays["others"],
+            sparse,
+            dense,
+            pose,
+            outline,
+            depth,
+            arrays["nuisance"],
+        )
 
 
 @cache

@@ -10,15 +10,15 @@ from signcam.trackers.head.filters import crop
 from signcam.trackers.head.geometry import change_between, gain, grown, moved, square, unmoved
 from signcam.trackers.head.model import Perceptron
 
-PLACE_S, SIZE_S = 0.04, 0.09
+PLACE_S, SIZE_S = 0.04, 0.16
 SETTLING_S = 0.3
 SEARCH_EVERY_S = 0.09
+GUESS_TRUST = 0.6
 SLIPPED_S = 1.0
 REFRAME_S = 3.0
 RECORD_S = 0.6
 USUAL_OUTLINE = np.array([0, -0.12, 0.25, 0.17])  # from the tracker's own box to the outline, hair included
-WITH_FACE = 0.2  # a detected face is the better guide, so the outline then counts this much
-CLEAR_ODDS, CLEAR_TRUST = 6.0, 0.7
+CLEAR_ODDS, CLEAR_TRUST = 4.0, 0.6
 SEARCH_ZOOM = 0.8  # a box that has slipped has usually swollen too
 _RING = [(0, 0), *(0.9 * np.array([math.sin(turn), math.cos(turn)]) for turn in np.arange(6) * math.pi / 3)]
 
@@ -35,8 +35,12 @@ def fit_outline(network: Perceptron, image: Array, box: Box) -> tuple[Box, float
 def search_outline(network: Perceptron, image: Array, box: Box) -> Box | None:
     """The clearest head within about a size of the box, if any is beyond doubt."""
     fits = [fit_outline(network, image, moved(square(box), (right, down, 0, 0))) for right, down in _RING]
-    outline, odds, trust = max(fits, key=lambda fit: fit[1])
-    for _ in range(2):
+    return settled_outline(network, image, max(fits, key=lambda fit: fit[1])[0], rounds=2)
+
+
+def settled_outline(network: Perceptron, image: Array, outline: Box, rounds: int = 4) -> Box | None:
+    """Where fitting again and again from this box ends, if that is a head beyond doubt."""
+    for _ in range(rounds):
         outline, odds, trust = fit_outline(network, image, outline)
     return outline if odds > CLEAR_ODDS and trust > CLEAR_TRUST else None
 
@@ -58,13 +62,16 @@ class OutlineGuide:
     def usual_framing(self) -> Array:
         """A guess at the change from the box to the usual one, for when no face shows."""
         unit = Box(0, 0, 1, 1)
-        return np.array(change_between(unit, unmoved(moved(unit, self._framing), USUAL_OUTLINE))) * self.sees_head
+        return np.array(change_between(unit, unmoved(moved(unit, self._framing), USUAL_OUTLINE))) * (
+            GUESS_TRUST * self.sees_head
+        )
 
     @property
     def sees_head(self) -> bool:
         return self.odds > 2
 
-    def correct(self, image: Array, box: Box, step_s: float, face_in_view: bool) -> Box:
+    def correct(self, image: Array, box: Box, step_s: float, weight: float, reframe: bool) -> Box:
+        """With `reframe`, something better is holding the box, and the guide learns where the outline lies in it."""
         outline, self.odds, trust = fit_outline(self._network, image, moved(box, self._framing))
         error = change_between(box, outline) - self._framing
         self._age_s += step_s
@@ -73,22 +80,22 @@ class OutlineGuide:
             self._framing += trust * step_s / (self._age_s + 0.1) * error
             self._framing[0] = 0  # whoever drew the box meant it to be centred
             return box
-        if face_in_view:
+        if reframe:
             self._framing += trust * gain(step_s, REFRAME_S) * error
-            trust *= WITH_FACE
-        place, size = gain(step_s * trust, PLACE_S), gain(step_s * trust, SIZE_S)
+        place, size = gain(step_s * trust * weight, PLACE_S), gain(step_s * trust * weight, SIZE_S)
         return moved(box, error * (place, place, size, size))
 
-    def rescue(self, image: Array, box: Box, likely: bool, recent: bool) -> Box | None:
+    def rescue(self, image: Array, box: Box, likely: bool, recent: bool, hint: Box | None) -> Box | None:
         """The box for a clear head nearby, when the box has slipped too far off its head to be pulled back.
 
-        Only for a head that was clear a moment ago: after longer, a round thing nearby is as likely a lamp.
+        Only near a `hint`, or for a head that was clear a moment ago: after longer,
+        a round thing nearby is as likely a lamp.
         """
         if likely and self.sees_head:
             self._clear_s = self._age_s
         slipped = recent and not (likely or self.sees_head) and self._age_s - self._clear_s < SLIPPED_S
-        if not slipped or self._age_s - self._searched_s < SEARCH_EVERY_S:
+        if not (slipped or hint) or self._age_s - self._searched_s < SEARCH_EVERY_S:
             return None
         self._searched_s = self._age_s
-        outline = search_outline(self._network, image, grown(moved(box, self._framing), SEARCH_ZOOM))
+        outline = search_outline(self._network, image, grown(moved(hint or box, self._framing), SEARCH_ZOOM))
         return outline and unmoved(outline, self._framing)

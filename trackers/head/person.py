@@ -9,8 +9,8 @@ from signcam.core.values import Array, Box
 from signcam.trackers.head.geometry import apart, moved, size_of, unmoved
 from signcam.trackers.head.looks import Gallery
 
-RETURNED, NEARBY = 0.1, -0.1  # the resemblance that is needed
-CLEARLY = 0.35
+RETURNED, NEARBY = 0.2, 0.0  # the resemblance that is needed
+CLEARLY = 0.3
 JUST_NOW_S = 1.0
 
 
@@ -41,7 +41,15 @@ class Person:
     def box_for(self, usual: Box) -> Box:
         return unmoved(usual, self.framing)
 
-    def score(self, look: Array, needed: float = 0.0) -> float:
+    def reframe(self) -> None:
+        """The user has drawn a box. The views were of the old one."""
+        self.framing, self.framed, self.views = np.zeros(4), False, []
+
+    def seen_at(self, box: Box, time_s: float, step_s: float) -> None:
+        self.place, self.last_seen_s, self.replaced = self.usual_box(box), time_s, False
+        self.seen_s += step_s
+
+    def score(self, look: Array, needed: float = RETURNED) -> float:
         """Above 0 if this is the person: like them, and more so than like anyone seen beside them."""
         own = self.gallery.resemblance(look)
         return own - max(needed, self.bystanders.resemblance(look) + 0.02)
@@ -55,4 +63,4 @@ class Person:
         return self.score(look, NEARBY if nearness > 0 else RETURNED)
 
     def is_bystander(self, look: Array) -> bool:
-        return self.bystanders.resemblance(look) > max(self.gallery.resemblance(look) + CLEARLY, 0.1)
+        return self.bystanders.resemblance(look) > max(self.gallery.resemblance(look) + CLEARLY, RETURNED)

@@ -6,10 +6,10 @@ import numpy as np
 
 from signcam.trackers.head.geometry import gain
 
-# A logistic regression on `Track.evidence` for whether the box is on the head; benchmarks/head_confidence.py fits it.
+# A logistic regression on `Pursuit.evidence` for whether the box is on the head; benchmarks/head_confidence.py fits it.
 CONFIDENCE_WEIGHTS = np.array([-5.2, 0.6, 4.8, 2.4, 2.5, 1.0, 3.9])
 CONFIDENCE_S = 0.08
-HOPELESS, LIKELY = 0.05, 0.5
+HOPELESS, LIKELY, SURE = 0.05, 0.5, 0.8
 DOUBT_S = 1.0
 GRACE_S = 0.3
 

@@ -8,14 +8,15 @@ import numpy as np
 from signcam.core.values import Array, Box
 from signcam.trackers.head.angles import mesh_angles, mesh_box
 from signcam.trackers.head.faces import CLEAR_SCORE, SURE_SCORE, Faces
-from signcam.trackers.head.geometry import apart, head_around, size_of
+from signcam.trackers.head.geometry import apart, change_between, head_around, moved, size_of
 from signcam.trackers.head.mesh import Mesh, eye_slope, patch_of
 from signcam.trackers.head.pose import PoseReader
 from signcam.trackers.network import Patch
 
-HOLDS_ODDS, PLAIN_ODDS = 5.0, 12.0
+HOLDS_ODDS, PLAIN_ODDS = 8.0, 12.0
 PROFILE_DEGREES = 32, 52  # between these yaws of the mesh, which stops near 55°, the pose network takes over
 RETRY_S = 0.7
+OFFSET_GAIN = 0.4
 MIN_MESH_PIXELS = 14
 ROLL = 0.7  # the share of the head's roll by which the detector's crop is turned upright
 
@@ -51,6 +52,7 @@ class FaceReader:
         self._faces, self._pose, self._use_mesh = faces, pose, use_mesh
         self._held: tuple[Patch, Box] | None = None
         self._failed_s = -math.inf
+        self._offset = np.zeros(4)  # from the detector's box to the mesh's, which differs from person to person
 
     @property
     def meshed(self) -> bool:
@@ -74,12 +76,13 @@ class FaceReader:
         wait_s = RETRY_S if abs(angles[0]) > PROFILE_DEGREES[1] or face.score < CLEAR_SCORE else RETRY_S / 4
         worth_a_try = self._use_mesh and time_s - self._failed_s > wait_s and found.width > MIN_MESH_PIXELS
         if worth_a_try and (reading := self._by_mesh(image, patch_of(face), time_s)):
+            self._offset += OFFSET_GAIN * (change_between(found, reading.head) - self._offset)
             return replace(reading, score=max(reading.score, face.score), others=others)
         pose = self._pose.read(image, found, 0.0, face)
         roll = math.degrees(eye_slope(face)) * float(np.interp(abs(pose[0]), PROFILE_DEGREES, (1, 0)))
         if abs(roll) > 10:
             pose = self._pose.read(image, found, roll, face)
-        return Reading(found, np.append(pose, roll), face.score, None, 1.0, others)
+        return Reading(moved(found, self._offset), np.append(pose, roll), face.score, None, 1.0, others)
 
     def expect(self, mesh: Mesh | None, head: Box) -> None:
         """Look for the next mesh where this one lay in this usual box."""

@@ -21,6 +21,27 @@ class Roster:
         self._last_number = person.number = self._last_number + 1
         self.people[person.number] = person
 
+    def favour(self, person: Person) -> Person:
+        """The user has chosen this person."""
+        person.chosen = True
+        if not person.number:
+            self.enrol(person)
+        return person
+
+    def missed(self, since_s: float) -> list[Person]:
+        """The chosen, and then those seen since this time, the latest first."""
+        people = [person for person in self.people.values() if person.chosen or person.last_seen_s > since_s]
+        return sorted(people, key=lambda person: (not person.chosen, -person.last_seen_s))
+
+    def likeliest(
+        self, newcomer: Person, look: Array | None, present: list[Person], now_s: float
+    ) -> tuple[Person | None, float]:
+        """Which of those who had left before the newcomer came has the best claim to their look, and how good it is."""
+        came_s = newcomer.last_seen_s - newcomer.seen_s + 1e-6
+        gone = [person for person in self.people.values() if person not in present and person.last_seen_s <= came_s]
+        claims = [] if look is None else [(person, person.claim(look, newcomer.place, now_s)) for person in gone]
+        return max(claims, key=lambda claim: claim[1], default=(None, -np.inf))
+
     def trim(self, followed: set[Person], now_s: float) -> None:
         """Past the limit, forget whoever stayed shortest and left longest ago."""
 

@@ -16,7 +16,7 @@ from signcam.trackers.head.settings import HeadSettings
 MAX_FRAMES = 30
 FIRST_COPIES = 15
 RIDGE = 1.0
-SEARCH_PIXELS = 320
+SEARCH_PIXELS, SEARCH_EVERY_S = 320, 0.19
 _SHIFTS = 0.6 * np.linspace(-1, 1, 17) * (0.3 + 0.7 * np.abs(np.linspace(-1, 1, 17)))  # finer near the last place
 _UNIT = Box(0, 0, 1, 1)
 _NEARBY = np.array([moved(_UNIT, (x, y, zoom, zoom)) for zoom in (0, -0.04, 0.04) for x in _SHIFTS for y in _SHIFTS])
@@ -55,7 +55,7 @@ def _split(responses: Array) -> Array:
 
 
 class SparseFollower:
-    calm = False
+    calm, likeness = False, 0.0
 
     def __init__(
         self, model: HeadModel, settings: HeadSettings, image: Array, box: Box, views: list[tuple[int, Array]]
@@ -110,6 +110,24 @@ class SparseFollower:
 
 def _placed(windows: Array, box: Box) -> Array:
     return windows * [box.width, box.height, box.width, box.height] + [box.x, box.y, 0, 0]
+
+
+class WindowSearch:
+    """The paper's way: when neither view is sure of the old head, both search every window for a new one."""
+
+    def __init__(self, model: HeadModel, margin: float) -> None:
+        self._model, self._margin, self._searched_s = model, margin, -np.inf
+
+    def run(self, image: Array, now_s: float, follower: object, in_view: bool, like: Box | None) -> Box | None:
+        sparse = follower if isinstance(follower, SparseFollower) else None
+        unsure = not in_view or (sparse and sparse.certainty.max() < self._margin)
+        if not unsure or now_s - self._searched_s < SEARCH_EVERY_S:
+            return None
+        self._searched_s = now_s
+        views, known = (
+            (sparse.views, sparse.anchor.first[None]) if sparse else (Views(self._model), self._model.sparse.points)
+        )
+        return search_windows(self._model, views, image, like, known, self._margin)
 
 
 def search_windows(

@@ -5,16 +5,16 @@ from collections import deque
 from enum import Enum, auto
 
 from signcam.core.values import Array
-from signcam.trackers.head.looks import differences, look_of
-from signcam.trackers.head.person import Person
+from signcam.trackers.head.faces import HAND_SCORE
+from signcam.trackers.head.looks import look_of, wholly_unlike
+from signcam.trackers.head.person import RETURNED, Person
 from signcam.trackers.head.reading import Reading
 
 FRESH_S = 0.45
 CHECK_S = 0.3
-ADOPT_S = 3.0
-# Resemblances: of a face that the box never left, of one after a jolt, and of one that is plainly someone else's.
-IN_PLACE, AFTER_JOLT, UNLIKE = -0.1, 0.1, -0.35
-DISSOLVE_CHECKS, DISSOLVE_SHAPE, DISSOLVE_COLOUR, SAME_POSE_DEGREES = 5, 0.55, 1.0, 20
+ADOPT_S, DISSOLVE_S = 3.0, 0.6
+IN_PLACE, UNLIKE = 0.0, -0.25  # resemblances: enough for a face that the box never left, and plainly someone else's
+RECENT_CHECKS, SAME_POSE_DEGREES = 4, 20
 
 
 class Verdict(Enum):
@@ -27,24 +27,28 @@ class Verdict(Enum):
 class Witness:
     """`unbroken` says that the head has been in plain sight since it was last recognised, so nobody has stepped in."""
 
-    def __init__(self, person: Person) -> None:
-        self._person = person
-        self._recent: deque[tuple[Array, Reading]] = deque(maxlen=DISSOLVE_CHECKS)
+    def __init__(self, person: Person, nuisance: Array) -> None:
+        self._person, self._nuisance = person, nuisance
+        self._recent: deque[tuple[Array, Reading]] = deque(maxlen=RECENT_CHECKS)
         self.look: Array | None = None
-        self.known_s = self._checked_s = self._unsure_s = -math.inf
-        self.unbroken = False
+        self.known_s = self.checked_s = self._unsure_s = -math.inf
+        self._dissolving_s = math.inf
+        self.unbroken = self._seen_plainly = False
 
     def judge(self, image: Array, reading: Reading, time_s: float, in_place: bool, jolted: bool) -> Verdict:
         """`in_place` says that the face is where the box expected it, and `jolted` that it may be in another shot."""
         person = self._person
         unbroken = self.unbroken and in_place and not (jolted or reading.others) and time_s - self.known_s < FRESH_S
-        if unbroken and time_s - self._checked_s < CHECK_S:
+        if unbroken and time_s - self.checked_s < CHECK_S:
             self.known_s = time_s
             return Verdict.OWN
-        look, self._checked_s = look_of(image, reading.head), time_s
-        if self._dissolved(look, reading):
-            person.gallery.forget([blend for blend, _ in self._recent][1:])
+        look, self.checked_s = look_of(self._nuisance, image, reading.head), time_s
+        if jolted and self._alike_in_pose(-1, reading) and person.gallery.resemblance(look) < RETURNED:
             return Verdict.STRANGER
+        if self._dissolving(look, reading):
+            self._dissolving_s = min(self._dissolving_s, time_s)
+            return Verdict.STRANGER if time_s - self._dissolving_s > DISSOLVE_S else Verdict.UNSURE
+        self._dissolving_s = math.inf
         given = not person.gallery or (self.look is None and in_place and not jolted)
         verdict = Verdict.OWN if given or unbroken else self._compare(look, reading, in_place, jolted)
         if verdict is not Verdict.UNSURE or not in_place or self._unsure_s < 0:
@@ -55,32 +59,38 @@ class Witness:
         if verdict is Verdict.OWN:
             self.look, self.known_s = look, time_s
             self._recent.append((look, reading))
-            person.gallery.add(look)
+            self._seen_plainly |= reading.plain
+            if person.gallery or reading.score > HAND_SCORE:  # the back of a head can pass for a poor face
+                person.gallery.add(look)
             for other in reading.others:
-                person.bystanders.add(look_of(image, other))
+                person.bystanders.add(look_of(self._nuisance, image, other))
         return verdict
 
     def _compare(self, look: Array, reading: Reading, in_place: bool, jolted: bool) -> Verdict:
         person = self._person
         own = person.gallery.resemblance(look)
-        if jolted:
-            needed = AFTER_JOLT if reading.plain else IN_PLACE
-            return (
-                Verdict.OWN
-                if own > needed and not person.is_bystander(look)
-                else Verdict.STRANGER
-                if reading.sure
-                else Verdict.UNSURE
-            )
-        if person.is_bystander(look) or (reading.plain and own < UNLIKE):
-            return Verdict.BYSTANDER
-        return Verdict.OWN if (own > IN_PLACE if in_place else person.score(look) > 0) else Verdict.UNSURE
+        if person.is_bystander(look) or (reading.plain and self._seen_plainly and own < UNLIKE):
+            return Verdict.STRANGER if jolted else Verdict.BYSTANDER
+        if in_place and not (jolted or self._seen_plainly or reading.others):  # poor looks are no ground for doubt
+            return Verdict.OWN
+        if own > IN_PLACE if in_place or jolted else person.score(look) > 0:
+            return Verdict.OWN
+        return Verdict.STRANGER if jolted and reading.sure and self._seen_plainly else Verdict.UNSURE
 
-    def _dissolved(self, look: Array, reading: Reading) -> bool:
-        """One shot can fade into the next with no jolt. Then a face has changed in shape and colour without turning."""
-        for earlier, then in list(self._recent)[:-1] if reading.plain else []:
-            shape, colour = differences(look, earlier[None])
-            same_pose = then.plain and math.dist(then.angles, reading.angles) < SAME_POSE_DEGREES
-            if same_pose and shape < DISSOLVE_SHAPE and colour > DISSOLVE_COLOUR:
-                return True
-        return False
+    def _alike_in_pose(self, which: int, reading: Reading) -> bool:
+        """Whether this reading and a recent one are plain, and so alike in pose that their looks should be."""
+        then = self._recent[which][1] if self._recent else None
+        return bool(
+            then and then.plain and reading.plain and math.dist(then.angles, reading.angles) < SAME_POSE_DEGREES
+        )
+
+    def _dissolving(self, look: Array, reading: Reading) -> bool:
+        """One shot can fade into the next with no jolt. The latest looks are then blends of two people."""
+        if not self._alike_in_pose(0, reading):
+            return False
+        gallery, (oldest, *blends) = self._person.gallery, (look for look, _ in self._recent)
+        before = [kept for kept in gallery.looks if not any(kept is blend for blend in blends)]
+        if not wholly_unlike(look, [oldest, *before]):
+            return False
+        gallery.looks = before or [oldest]
+        return True

@@ -5,6 +5,7 @@ import numpy as np
 
 from signcam.core.values import Array
 from signcam.trackers.head.building.networks import learn_depth, learn_outline, learn_pose
+from signcam.trackers.head.building.nuisance import learn_nuisance
 from signcam.trackers.head.building.pictures import HEAD_SHARE, PosePicture
 from signcam.trackers.head.building.selection import choose_filters, face_patches, other_patches, responses_of
 from signcam.trackers.head.building.synthesis import Clutter
@@ -41,6 +42,7 @@ def build_model(pictures: list[PosePicture], pose_scenes: int = 100_000, outline
         pose=learn_pose(pictures, poses, clutter, random, pose_scenes),
         outline=learn_outline(pictures, clutter, random, outline_scenes),
         depth=learn_depth(pictures),
+        nuisance=learn_nuisance(pictures),
     )
 
 
