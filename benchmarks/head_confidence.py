@@ -9,7 +9,8 @@ from sklearn.metrics import roc_auc_score
 from signcam.trackers.head import DEFAULT
 from signcam.trackers.head.faces import Faces
 from signcam.trackers.head.model import shipped_model
-from signcam.trackers.head.track import Track
+from signcam.trackers.head.person import Person
+from signcam.trackers.head.track import State, Track
 from signcam.trackers.scores import dice
 
 ON_HEAD = 0.5
@@ -52,32 +53,41 @@ def trials(clips):
 
 
 def observe(clips):
-    """A bare Track never gives up or searches, so it shows plenty of wrong boxes too."""
+    """A bare Track never searches the picture, so it shows plenty of wrong boxes too."""
     faces, rows = Faces(), []
     for clip in trials(clips):
         first, *frames = clip.frames()
-        track, time = Track(shipped_model(), DEFAULT, faces, first.image, clip.boxes[0], False), first.time
+        box = clip.boxes[0]
+        track = Track(shipped_model(), DEFAULT, faces, Person(box, framed=False), first.image, first.time, box)
         for index, frame in enumerate(frames, 1):
-            track.follow(frame.image, frame.time - time)
-            time = frame.time
+            track.follow(frame.image, frame.time)
+            if track.state in (State.GONE, State.REPLACED):
+                break
             right = dice(np.array(track.shown), np.array(clip.boxes[index])) > ON_HEAD
-            rows.append([right, track.presence.confidence, *track.evidence(track.follower)])
+            evidence = track.pursuit.evidence(track.follower, track.face_evidence)
+            rows.append([right, track.presence.confidence, track.state is not State.LOCKED, *evidence])
     rows = np.array(rows)
-    return rows[:, 0] > 0, rows[:, 1], rows[:, 2:]
+    return rows[:, 0] > 0, rows[:, 1], rows[:, 2] > 0, rows[:, 3:]
 
 
 def main():
     arguments = parser(__doc__)
     arguments.add_argument("--fit", action="store_true", help="print new CONFIDENCE_WEIGHTS, from the tuning sequences")
     options = arguments.parse_args()
-    right, confidence, evidence = observe(sequences(options.data, TUNING if options.fit else HELD_OUT))
+    right, confidence, pursued, evidence = observe(sequences(options.data, TUNING if options.fit else HELD_OUT))
     print(f"Area under the ROC curve: {roc_auc_score(right, confidence):.3f}")
     print_header("Confidence", "Frames", "Share on the head")
     for low in np.arange(5) / 5:
         level = (confidence > low) & (confidence <= low + 0.2)
         print_row(f"{low:.1f} to {low + 0.2:.1f}", level.sum(), right[level].mean())
     if options.fit:
-        print(LogisticRegression(fit_intercept=False, C=3).fit(evidence, right).coef_[0].round(1).tolist())
+        print(
+            LogisticRegression(fit_intercept=False, C=3)
+            .fit(evidence[pursued], right[pursued])
+            .coef_[0]
+            .round(1)
+            .tolist()
+        )
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Jitter, ten minutes of looped signing, and what happens when people leave, return and walk by."""
+"""Jitter, ten minutes of looped signing, and what happens when people leave and return."""
 
 from itertools import islice
 
@@ -93,18 +93,6 @@ def leave_and_return(pictures):
     return max(index + 1 for index, head in enumerate(heads[44:105]) if head) / 30, [*back, True].index(True) / 30
 
 
-def stays(pictures, others):
-    """Whether the box is still on the signer after another person has crossed in front, hiding them."""
-    tracker, boxes = HeadTracker(), alone(pictures)
-    shape = cv2.ellipse(np.zeros(SHARED_SCENE[::-1], np.uint8), (240, 120), (44, 58), 0, 0, 360, 255, cv2.FILLED)
-    cv2.ellipse(shape, (240, 330), (85, 160), 0, 0, 360, 255, cv2.FILLED)
-    for index, (image, other) in enumerate(zip(pictures, others, strict=True)):
-        matrix = np.array([[1, 0, np.interp(index, (20, 140), (-330, 170))], [0, 1, 8]])
-        walker, mask = (cv2.warpAffine(layer, matrix, SHARED_SCENE) for layer in (other, shape))
-        head = tracker.update(cv2.copyTo(walker, mask, image.copy()), index / 30)
-    return on_head(head, boxes[-1])
-
-
 if __name__ == "__main__":
     data = parser(__doc__).parse_args().data
     videos = [data / "bench" / "signing-720p.mp4"] + [
@@ -117,7 +105,5 @@ if __name__ == "__main__":
     gone, back = np.max([leave_and_return(pictures) for pictures in signers], axis=0)
     print_row("Time to report no head, worst of four", f"{gone:.2f} s")
     print_row("Time to find it again, worst of four", f"{back:.2f} s")
-    crossings = [stays(one, other) for one in signers for other in signers if one is not other]
-    print_row("Crossings after which the box is on the same person", f"{sum(crossings)} of {len(crossings)}")
     empty_room(data / "bench" / "people-come-and-go.mp4")
     looped(list(read_frames(videos[0])))

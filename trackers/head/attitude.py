@@ -68,7 +68,7 @@ class Attitude:
         """Move toward a reading, and perhaps make this picture the keyframe, with `head` as its usual box."""
         trust: Array | float = 1.0
         if self.motion:
-            moved = min(self.motion.turn_degrees / MOVING_DEGREES, 1)
+            moved = min(max(self.motion.turn_degrees, math.dist(reading.angles, self.angles) - 1) / MOVING_DEGREES, 1)
             trust = STILL_TRUST + moved * (MOVING_TRUST - STILL_TRUST)
             trust = trust + reading.profile * (PROFILE_TRUST - trust)
         elif self._known:

@@ -14,7 +14,7 @@ OUTLINE_SPAN = 2.1
 POINT_FEATURES = 13
 _STEPS = ((np.arange(CELLS) + 0.5) / CELLS - 0.5).astype(np.float32) * MARGIN
 _TAPER = np.sqrt(np.outer(*[np.hanning(CELLS + 2)[1:-1]] * 2)).astype(np.float32).ravel()
-EDGE_VALUES = EDGE_MAPS * CELLS**2
+EDGE_VALUES, VALUES = EDGE_MAPS * CELLS**2, (EDGE_MAPS + 3) * CELLS**2
 
 
 def describe(maps: Array, covered: Box, windows: Array) -> Array:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from signcam.core.values import Array, Box
-from signcam.trackers.head.descriptors import describe_box, unit
+from signcam.trackers.head.descriptors import VALUES, describe_box, unit
 from signcam.trackers.head.filters import crop
 from signcam.trackers.head.geometry import moved
 
@@ -23,6 +23,7 @@ _LOWEST, _STEPS, _BINS = np.array([-1.8, -0.3, -0.3]), np.array([0.15, 0.05, 0.0
 _SKIN = np.array([0.35, 0.045, 0.06])
 _LIGHTS, _HUES = (np.exp(-((np.arange(bins)[:, None] - np.arange(0, bins, 2)) ** 2) / 2.2) for bins in _BINS[:2])
 COLOURS = _LIGHTS.shape[1] * _HUES.shape[1] ** 2
+LOOK_VALUES = 2 * COLOURS + VALUES
 
 
 def look_of(nuisance: Array, image: Array, head: Box) -> Array:

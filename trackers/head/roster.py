@@ -4,7 +4,7 @@ import numpy as np
 
 from signcam.core.errors import SigncamError
 from signcam.core.values import Array, Box
-from signcam.trackers.head.looks import Gallery
+from signcam.trackers.head.looks import LOOK_VALUES, Gallery
 from signcam.trackers.head.person import Person
 
 MAX_REMEMBERED = 100
@@ -84,7 +84,7 @@ class Roster:
                 roster.people[number] = Person(Box(*place), number, chosen, seen_s=seen_s, framing=framing.copy())
             for name in "gallery", "bystanders":
                 for number, look in zip(memory[f"{name}_owners"].tolist(), memory[name], strict=True):
-                    getattr(roster.people[number], name).looks.append(look.astype(np.float32))
+                    getattr(roster.people[number], name).looks.append(look.astype(np.float32).reshape(LOOK_VALUES))
         except (KeyError, TypeError, ValueError):
             raise SigncamError("This is not a memory of people that this release of signcam can read.") from None
         return roster

@@ -55,7 +55,8 @@ class Track:
         self._settings, self._person, self._aspect = settings, person, box.width / box.height
         self.box = self.shown = box
         self.state, self.presence, self.witness = State.PURSUING, Presence(), Witness(person, model.nuisance)
-        self.time_s = self._read_s = self._studied_s = self._jolted_s = time_s
+        self.time_s = self._read_s = self._studied_s = time_s
+        self._jolted_s = -math.inf
         self.face_s = time_s if person.framed else -math.inf
         self._face_score, self.proof = 0.0, 0.0 if settings.detector else math.inf
         self.pursuit = Pursuit(model, settings, person, image, box)
@@ -93,8 +94,8 @@ class Track:
         motion = self._attitude.follow(image) if locked else None
         broken = locked and not (motion and motion.share > SHAKEN)
         if jolt > (BROKEN_JOLT if broken else JOLT) and (locked or time_s - self.face_s < FRESH_S):
-            self._jolt()
-        if motion and self.state is State.LOCKED:
+            self._jolt(State.LOCKED if motion else State.JOLTED)
+        if motion:
             self._hold(image, motion)
         else:
             self._pursue(image, step_s)
@@ -114,8 +115,8 @@ class Track:
         self.box = self.shown = box
         self.state, self.presence, self.witness.known_s = State.PURSUING, Presence(), -math.inf
 
-    def _jolt(self) -> None:
-        self.state, self._read_s, self._jolted_s = State.JOLTED, -math.inf, self.time_s
+    def _jolt(self, state: State = State.JOLTED) -> None:
+        self.state, self._read_s, self._jolted_s = state, -math.inf, self.time_s
 
     def _hold(self, image: Array, motion: Motion) -> None:
         self.box = self._person.box_for(motion.head)
@@ -202,7 +203,8 @@ class Track:
         in_place = apart(usual, reading.head) < (AGREES if self._person.framed else 0.6)
         if not reading.clear:
             return in_place and self.state is not State.LOCKED
-        verdict = self.witness.judge(image, reading, self.time_s, in_place, self.state is State.JOLTED)
+        jolted = self.state is State.JOLTED or self._jolted_s == self.time_s
+        verdict = self.witness.judge(image, reading, self.time_s, in_place, jolted)
         if verdict is Verdict.UNSURE:
             alone = reading.sure and not reading.others and apart(usual, reading.head) < 2 * AGREES
             return (in_place or alone) and self.follower.certainty.max() > SHAKEN

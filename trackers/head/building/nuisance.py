@@ -28,10 +28,9 @@ def learn_nuisance(pictures: list[PosePicture]) -> Array:
             )
     people = [np.array(rows) for rows in shapes.values()]
     within = np.vstack([rows - rows.mean(axis=0) for rows in people])
-    variances, directions = np.linalg.eigh(within.T @ within)
-    variances, directions = variances[-DIRECTIONS:].clip(1e-6), directions[:, -DIRECTIONS:]
-    taken_out = 1 - np.sqrt(variances[0] / variances)
-    return np.vstack([np.vstack(people).mean(axis=0), (directions * np.sqrt(taken_out)).T])
+    _, spreads, directions = np.linalg.svd(within, full_matrices=False)
+    spreads = spreads[:DIRECTIONS, None].clip(1e-3)
+    return np.vstack([np.vstack(people).mean(axis=0), directions[:DIRECTIONS] * np.sqrt(1 - spreads[-1] / spreads)])
 
 
 def _shape(picture: PosePicture, cutout: Cutout, clutter: Clutter, random: Generator) -> Array:
