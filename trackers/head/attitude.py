@@ -15,7 +15,7 @@ from signcam.trackers.head.geometry import apart, gain
 from signcam.trackers.head.reading import PLAIN_ODDS, Reading
 
 COVER_ODDS = 4.5  # a fall in the mesh's odds that means a cover, unless the head has turned
-COVER_TURN_DEGREES, COVER_SIZES = 12, 0.3
+STILL, ROUGHLY_STILL = (6, 0.07), (12, 0.25)  # degrees, and head sizes
 WHOLE_SHARE = 0.85
 USUAL_S, COVERED_USUAL_S, LOST_USUAL_S = 0.7, 20.0, 4.0
 STILL_TRUST, MOVING_TRUST, MOVING_DEGREES = 0.4, 0.85, 2.0
@@ -53,11 +53,13 @@ class Attitude:
     def judge(self, reading: Reading | None, head: Box, step_s: float) -> None:
         """A face is covered if it reads worse than it did, though the head has hardly moved."""
         motion, odds = self.motion, reading.mesh.odds if reading and reading.mesh else 0.0
-        if motion:
-            still = motion.turn_degrees < COVER_TURN_DEGREES
+        if motion:  # a turn lowers the odds too, so a mesh that still fits well is doubted only on a stiller head
+            degrees, sizes = STILL if odds > PLAIN_ODDS else ROUGHLY_STILL
+            still = motion.turn_degrees < degrees and motion.travel < sizes
             time_s = USUAL_S if motion.share > WHOLE_SHARE else COVERED_USUAL_S
         else:
-            still, time_s = self._covered_at is not None and apart(self._covered_at, head) < COVER_SIZES, LOST_USUAL_S
+            there = self._covered_at is not None and apart(self._covered_at, head) < ROUGHLY_STILL[1]
+            still, time_s = there and odds < PLAIN_ODDS, LOST_USUAL_S
         self._usual_odds += gain(step_s, time_s) * (odds - self._usual_odds)
         if not still or odds > self._usual_odds - COVER_ODDS or self._usual_odds < PLAIN_ODDS:
             self._covered_at, self._usual_odds = None, max(odds, self._usual_odds * still)

@@ -11,7 +11,7 @@ from signcam.trackers.head.filters import crop
 from signcam.trackers.head.geometry import moved
 
 HAIR_WEIGHT, CLOTHES_WEIGHT = 0.6, 0.45
-UNLIKE_HAIR, UNLIKE_CLOTHES, UNLIKE_SHAPE = 0.2, 0.3, 0.42
+UNLIKE_HAIR, UNLIKE_CLOTHES, UNLIKE_SHAPE = 0.3, 0.55, 0.42
 MAX_LOOKS, LASTING_LOOKS = 24, 8
 NEW_LOOK = 0.7
 _BUST, _PIXELS = (0, 0.6, math.log(2.4), math.log(3)), 48  # the head box lies at 14 to 34 across, and 6 to 22 down

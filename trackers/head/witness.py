@@ -14,7 +14,7 @@ FRESH_S = 0.45
 CHECK_S = 0.3
 ADOPT_S, DISSOLVE_S = 3.0, 0.6
 IN_PLACE, UNLIKE = 0.0, -0.25  # resemblances: enough for a face that the box never left, and plainly someone else's
-RECENT_CHECKS, SAME_POSE_DEGREES = 4, 20
+RECENT_CHECKS, SAME_POSE_DEGREES = 4, 15
 
 
 class Verdict(Enum):

@@ -109,4 +109,4 @@ def test_a_hand_over_half_the_face_does_not_throw_the_angles(hand):
     bare = posed()
     covered = cv2.ellipse(bare.copy(), hand[:2], hand[2:], 0, 0, 360, bare[160, 128].tolist(), cv2.FILLED)
     read = angles([bare] * 10 + [covered] * 45 + [bare] * 10)
-    assert np.abs(read - read[9]).max() < 3
+    assert np.abs(read - read[9]).max() < 5

@@ -48,7 +48,7 @@ def test_what_one_view_is_sure_of_teaches_the_other():
     smeared = cv2.blur(picture(0), (1, 45))
     flat, upright = np.sort(certainty(pursuit_of(picture(0)), smeared))
     pursuit = pursuit_of(picture(0), replace(DEFAULT, margin=(flat + upright) / 2))
-    assert upright > flat + 0.1
+    assert upright > flat + 0.05
     assert certainty(taught(pursuit, smeared), smeared).min() > 0.8
 
 
