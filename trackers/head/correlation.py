@@ -104,7 +104,7 @@ class CorrelationFilter:
 
     def learn(self, sighting: Sighting, box: Box, step_s: float) -> None:
         """Learn that the target was at `box`. Shifting the spectrum saves a second look at the picture."""
-        right, down = (CELLS * shift for shift in change_between(sighting.covered, box)[:2])
+        right, down = (CELLS * float(shift) for shift in change_between(sighting.covered, box)[:2])
         if max(abs(right), abs(down)) > MIDDLE - 2:
             return
         across = np.exp(np.abs(_TURNS[: MIDDLE + 1]) * np.complex64(1j * right))
