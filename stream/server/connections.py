@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 
 BACKLOG = 1024
 SWEEP_S = 0.5
+CROWDED_PAUSE_S = 0.003
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,8 @@ class Connections:
         self, listener: socket.socket, new_handler: Callable[[], asyncio.Protocol], tls: ssl.SSLContext | None
     ) -> None:
         while True:
-            await asyncio.sleep(0)  # one connection a turn of the loop, so that a flood holds up no frame
+            # A flood waits in the system's queue, rather than take the processor from the video.
+            await asyncio.sleep(CROWDED_PAUSE_S if len(self._open) >= self._limits.idle else 0)
             try:
                 client, address = await asyncio.get_running_loop().sock_accept(listener)
             except OSError as error:

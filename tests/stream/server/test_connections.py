@@ -133,6 +133,15 @@ async def test_a_crowd_pushes_out_neither_a_friend_nor_another_hosts_newcomer():
             assert b"200 OK" in await reader.readline()
 
 
+async def test_only_a_crowd_is_let_in_slowly(monkeypatch):
+    monkeypatch.setattr(connections, "CROWDED_PAUSE_S", 60)
+    async with server(idle=3) as connect:
+        for _ in range(3):
+            assert b"200 OK" in await (await connect(HEAD % 0))[0].readline()
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for((await connect(HEAD % 0))[0].readline(), 0.2)
+
+
 def test_more_connections_than_descriptors_harm_no_recording(small_clip, tmp_path):
     resource = pytest.importorskip("resource")
     most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
