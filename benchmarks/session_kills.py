@@ -18,7 +18,6 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from driving import live, signcam, wait_for
 
-from signcam.analysis.codec import read_observations
 from signcam.media.decoding import read_frames
 from signcam.sessions.store import SessionStore
 
@@ -38,7 +37,7 @@ def kill_once(source, root, seconds):
         return None
     session = SessionStore(root).open(rows[0]["id"])
     last_frame = max(frame.time for frame in read_frames(session.video_path))
-    last_result = max((observation.time for observation in read_observations(session.results_path)), default=0)
+    last_result = max((result.time for result in session.results()), default=0)
     return elapsed - last_frame, elapsed - last_result
 
 

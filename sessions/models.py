@@ -30,7 +30,7 @@ class Models:
         """Of the model in use; None for the shipped one."""
         if self.override:
             return None if self.override == SHIPPED else Path(self.override).absolute()
-        return next((self._file(name) for name in self._adopted()[-1:]), None)
+        return next((self.file(name) for name in self._adopted()[-1:]), None)
 
     @property
     def name(self) -> str:
@@ -65,7 +65,7 @@ class Models:
         """Put a model that was trained here in use, or the shipped one. That ends any override."""
         if name != SHIPPED and name not in self.trained():
             raise SigncamError(f"There is no model {name[:80]!r}.", "`signcam train --list` names them.")
-        Model.load(self._file(name))
+        Model.load(self.file(name))
         make_folder(self.store.root)
         with lock(make_folder(self._folder) / "adopted.lock"):
             self._write([*(earlier for earlier in self._adopted() if earlier != name), name])
@@ -82,7 +82,7 @@ class Models:
             if leaving is None or names[-1:] == [leaving]:
                 self._write(names[:-1])
 
-    def _file(self, name: str) -> Path | None:
+    def file(self, name: str) -> Path | None:
         return None if name == SHIPPED else self._folder / Path(name).name
 
     def _adopted(self) -> list[str]:
@@ -93,7 +93,7 @@ class Models:
                 "your models, and `signcam train --use NAME` chooses one."
             )
             return []
-        return [name for name in self._listed() if (path := self._file(name)) is None or path.is_file()]
+        return [name for name in self._listed() if (path := self.file(name)) is None or path.is_file()]
 
     def _listed(self) -> list[str]:
         names = read_json(self._history).get("models") if self._history.exists() else []

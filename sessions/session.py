@@ -5,7 +5,6 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from datetime import datetime
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -133,30 +132,31 @@ class Session:
                 lines.seek(max(offset := int(timeline.offsets[frame]), 0))
                 yield next(read_results([lines.readline()]), None) if offset >= 0 else None
 
-    def thumbnail(self) -> Path:
-        path = self.folder / ".thumbnail.jpg"
-        if not path.exists():
-            with closing(read_frames(self.video_path)) as frames:
-                for frame in frames:
-                    if frame.time >= 1:  # cameras start dark
-                        break
-            scale = min(1, THUMBNAIL_WIDTH / max(frame.image.shape))
-            small = cv2.resize(frame.image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-            with replacing(path) as part:
-                part.write_bytes(cv2.imencode(".jpg", small)[1].tobytes())
-        return path
+    def thumbnail(self) -> bytes:
+        """A JPEG, which is kept where there is room."""
+        if (path := self.folder / ".thumbnail.jpg").exists():
+            return path.read_bytes()
+        with closing(read_frames(self.video_path)) as frames:
+            for frame in frames:
+                if frame.time >= 1:  # cameras start dark
+                    break
+        scale = min(1, THUMBNAIL_WIDTH / max(frame.image.shape))
+        small = cv2.resize(frame.image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        picture = cv2.imencode(".jpg", small)[1].tobytes()
+        with suppress(OSError), replacing(path) as part:
+            part.write_bytes(picture)
+        return picture
 
-    def summary(self) -> dict[str, Any]:
-        """A row for a list. A session that cannot be read has a row too, with a `problem`."""
-        row = {"id": self.id, **Details(self.id, 0, 0).to_record(), "labelled": 0.0, "spans": 0, "words": []}
-        row |= {"recording": False, "problem": None}
+    def summary(self, counted: bool = True) -> dict[str, Any]:
+        """A row for a list, whose labels may be left uncounted. One that cannot be read has a `problem`."""
+        blank = Details(self.id, 0, 0)
+        row = {"id": self.id, **blank.to_record(), **_tally(Labels(), blank), "recording": False, "problem": None}
         try:
             details = self.details()
             row |= details.to_record()
             idle_seconds = time.time() - self.video_path.stat().st_mtime
             row["recording"] = not details.complete and idle_seconds < RECORDING_SECONDS
-            status = self.labels_path.stat() if self.labels_path.exists() else self.details_path.stat()
-            return row | _tally(self.labels_path, (status.st_ino, status.st_mtime_ns), details.person, details.duration)
+            return row | _tally(Labels.load(self.labels_path), details) if counted else row
         except (SigncamError, OSError) as error:
             return row | {"problem": str(error)}
 
@@ -181,11 +181,16 @@ def _name_in(marks: Iterable[object], person: int) -> str:
     return next((mark.name for mark in marks if isinstance(mark, PersonEntry) and mark.person == person), "")
 
 
-@lru_cache(4096)
-def _tally(path: Path, stamp: object, person: int, duration: float) -> dict[str, Any]:
-    """How much of the main person's fingerspelling is labelled, and everyone's spelled spans and words."""
-    spans = [span for span in Labels.load(path).spans if span.tier == FINGERSPELLING]
-    unreviewed = gaps((span for span in spans if span.person == person), duration)
+def _tally(labels: Labels, details: Details) -> dict[str, Any]:
+    """How much of the main person's fingerspelling is labelled, their hand, and everyone's words, names and tiers."""
+    spans = [span for span in labels.spans if span.tier == FINGERSPELLING]
+    unreviewed = gaps((span for span in spans if span.person == details.person), details.duration)
     words = [span.text for span in spans if span.present]
-    labelled = round(duration - sum(end - start for start, end in unreviewed), 3)
-    return {"labelled": labelled, "spans": len(words), "words": sorted(set(words) - {""})}
+    return {
+        "labelled": round(details.duration - sum(end - start for start, end in unreviewed), 3),
+        "spans": len(words),
+        "words": sorted(set(words) - {""}),
+        "hand": next((entry.hand for entry in labels.people if entry.person == details.person), "auto"),
+        "others": [entry.name for entry in labels.people if entry.name and entry.person != details.person],
+        "own_tiers": [entry.tier for entry in labels.tiers],
+    }

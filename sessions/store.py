@@ -6,7 +6,7 @@ import os
 import re
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
@@ -22,6 +22,7 @@ from signcam.sessions.recovery import recover
 from signcam.sessions.session import Session
 
 NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES, errno.EFBIG
+RECOVERING = ".recovering.lock"
 
 
 class NoSuchSession(SigncamError):
@@ -48,18 +49,26 @@ class SessionStore:
         self._trash = self.root / ".trash"
         self._work = self.root / ".work"
 
-    def sessions(self) -> builtins.list[Session]:
-        return _sessions_in(self.root)
+    def sessions(self, trash: bool = False) -> builtins.list[Session]:
+        return _sessions_in(self._trash if trash else self.root)
 
     def list(self) -> builtins.list[dict[str, Any]]:
         """A summary of each session, newest first."""
-        return _summaries(self.sessions())
+        return newest_first(session.summary() for session in self.sessions())
 
     def trash(self) -> builtins.list[dict[str, Any]]:
-        return _summaries(_sessions_in(self._trash))
+        return newest_first(session.summary() for session in self.sessions(trash=True))
 
     def open(self, session_id: str) -> Session:
         return _find(self.root, session_id)
+
+    def is_recording(self, session: Session) -> bool:
+        """By any process. One that is being recovered is not."""
+        with suppress(OSError), if_free(session.folder / RECOVERING) as idle:
+            if idle:
+                with if_free(session.recording_lock_path) as free:
+                    return not free
+        return False
 
     def finished(self, session_id: str) -> Session:
         """A session that is no longer being recorded, recovered first if need be and if there is room."""
@@ -136,12 +145,12 @@ class SessionStore:
 
 
 def _sessions_in(parent: Path) -> list[Session]:
-    folders = sorted(path.parent for path in parent.glob("[!.]*/session.json"))
-    return [Session(folder) for folder in folders if not folder.is_symlink()]
+    found = (Session(folder) for folder in sorted(parent.glob("[!.]*"), key=str) if not folder.is_symlink())
+    return [session for session in found if os.path.exists(session.details_path)]  # noqa: PTH110 (it never raises)
 
 
-def _summaries(sessions: list[Session]) -> list[dict[str, Any]]:
-    return sorted((session.summary() for session in sessions), key=lambda row: (row["created"], row["id"]))[::-1]
+def newest_first(summaries: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+    return sorted(summaries, key=lambda row: (row["created"], row["id"]), reverse=True)
 
 
 def _find(parent: Path, session_id: str) -> Session:
@@ -156,7 +165,7 @@ def _find(parent: Path, session_id: str) -> Session:
 @contextmanager
 def _turn(session: Session) -> Iterator[bool]:
     """Waits for anyone who is recovering the session; then true, unless it is being recorded."""
-    with lock(session.folder / ".recovering.lock"), if_free(session.recording_lock_path) as free:
+    with lock(session.folder / RECOVERING), if_free(session.recording_lock_path) as free:
         yield free
 
 

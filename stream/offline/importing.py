@@ -102,6 +102,7 @@ def import_video(models: Models, job: Import, report: Report = lambda _: None) -
         if job.words:
             session.expect(job.words)
         suggestions(session, model, part_of(report, 0.9, 1))
+        session.thumbnail()
         for path in session.folder.glob("[!.]*"):
             sync(path)
         notes += filter(

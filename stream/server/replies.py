@@ -10,7 +10,6 @@ from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
 from signcam.core.errors import SigncamError
-from signcam.sessions.session import Session
 from signcam.sessions.store import NoSuchSession
 
 log = logging.getLogger(__name__)
@@ -61,9 +60,9 @@ def file_reply(path: Path, headers: dict[str, str] | None = None) -> web.FileRes
     return web.FileResponse(path, headers=headers)
 
 
-def attachment(session: Session, suffix: str) -> dict[str, str]:
-    """Headers that save a reply under the session's title."""
-    return {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(session.file_name(suffix), safe='')}"}
+def attachment(name: str) -> dict[str, str]:
+    """Headers that save a reply under this name."""
+    return {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
 
 
 def _as_http(error: Exception) -> web.HTTPException:

@@ -1,8 +1,7 @@
-"""What the labeller asks of the server. File work runs in threads, off the event loop."""
+"""Gathers the routes for stored sessions, and serves one session's details, video and spans."""
 
 from asyncio import to_thread
 from collections.abc import Callable
-from typing import Any
 
 from aiohttp import web
 
@@ -10,9 +9,10 @@ from signcam.core.errors import SigncamError
 from signcam.segmenters.model import Model
 from signcam.segmenters.values import FINGERSPELLING
 from signcam.sessions.models import Models
-from signcam.sessions.session import Session
 from signcam.stream.offline.export.spans import SPAN_SUFFIXES
+from signcam.stream.server import tasks
 from signcam.stream.server.job_routes import JobRoutes
+from signcam.stream.server.jobs import LIGHT_BYTES, in_background, size_of
 from signcam.stream.server.labeller_routes import LabellerRoutes
 from signcam.stream.server.library_routes import LibraryRoutes
 from signcam.stream.server.open_sessions import OpenSessions
@@ -37,7 +37,7 @@ def add_session_routes(app: web.Application, models: Models, use_model: Callable
 
 class SessionRoutes:
     def __init__(self, sessions: OpenSessions) -> None:
-        self._open, self._store = sessions, sessions.models.store
+        self._open = sessions
 
     async def session(self, request: web.Request) -> web.Response:
         session = await self._open.named_in(request)
@@ -47,16 +47,20 @@ class SessionRoutes:
         return web.json_response({"id": session.id, **details.to_record(), "suggestions": spans})
 
     async def video(self, request: web.Request) -> web.FileResponse:
-        return await self._with(request, lambda s: file_reply(s.video_path, attachment(s, ".mp4")))
+        session = await self._open.named_in(request)
+        return await to_thread(lambda: file_reply(session.video_path, attachment(session.file_name(".mp4"))))
 
     async def export(self, request: web.Request) -> web.Response:
         suffix = f".{request.match_info['suffix']}"
         if suffix not in SPAN_SUFFIXES:
             raise SigncamError("Spans export as eaf, vtt or csv.")
         session = await self._open.named_in(request)
-        body, headers = await self._open.spans_file(session, suffix), await to_thread(attachment, session, suffix)
+        suggested = {"true": True, "false": False}.get(request.query.get("suggested", ""))
+        task = tasks.ExportingSpans(self._open.models, session.id, suffix, suggested)
+        if await to_thread(size_of, session.labels_path, session.elan_path) < LIGHT_BYTES:
+            await self._open.suggestions(session)  # the only part that may be heavy
+            body = await to_thread(task.run, lambda _: None)
+        else:
+            body = await in_background(task)
+        headers = attachment(await to_thread(session.file_name, suffix))
         return web.Response(body=body, content_type="application/octet-stream", headers=headers)
-
-    async def _with(self, request: web.Request, work: Callable[[Session], Any], finished: bool = True) -> Any:
-        session = await to_thread(self._store.finished if finished else self._store.open, request.match_info["id"])
-        return await to_thread(work, session)

@@ -35,11 +35,14 @@ export async function api(method, path, body) {
   return (await request(path, { method, headers, signal, keepalive, body: text })).json();
 }
 
-/** @param {string} id */
-export const sessionPath = (id) => `/api/sessions/${encodeURIComponent(id)}`;
+/** A folder whose name is not UTF-8 has no address, but must not stop a page. @param {string} id */
+export const encodeId = (id) => encodeURIComponent(id.replace(/\p{Cs}/gu, "?"));
 
 /** @param {string} id */
-export const labellerPath = (id) => `/web/label.html?id=${encodeURIComponent(id)}`;
+export const sessionPath = (id) => `/api/sessions/${encodeId(id)}`;
+
+/** @param {string} id */
+export const labellerPath = (id) => `/web/label.html?id=${encodeId(id)}`;
 
 /**
  * @template {Element} [T=HTMLElement]
@@ -54,7 +57,8 @@ export function find(selector, type, parent = document) {
 /**
  * Strings among the children become text, never markup.
  * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag @param {Partial<HTMLElementTagNameMap[Tag]>} properties @param {(Node | string)[]} children
+ * @param {Tag} tag @param {Partial<HTMLElementTagNameMap[NoInfer<Tag>]>} properties @param {(Node | string)[]} children
+ * @returns {NoInfer<HTMLElementTagNameMap[Tag]>}
  */
 export function make(tag, properties, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
@@ -82,15 +86,4 @@ export function toast(message, action) {
   element.hidden = false;
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => (element.hidden = true), action || message instanceof Error ? 10_000 : 3500);
-}
-
-/** Show a dialog's form with some values filled in. Null if it is cancelled.
- * @param {HTMLDialogElement} dialog @param {Record<string, string>} values */
-export async function ask(dialog, values) {
-  const form = find("form", HTMLFormElement, dialog);
-  for (const [name, value] of Object.entries(values)) find(`[name=${name}]`, HTMLInputElement, form).value = value;
-  dialog.returnValue = "";
-  dialog.showModal();
-  await new Promise((resolve) => (dialog.onclose = resolve));
-  return dialog.returnValue ? new FormData(form) : null;
 }

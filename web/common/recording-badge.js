@@ -9,6 +9,7 @@ async function refresh() {
   const status = await fetch("/api/status")
     .then((response) => response.json())
     .catch(() => ({}));
+  if (badge.hidden === !!status.recording) dispatchEvent(new Event("recordingchange"));
   showRecording(badge, status.recording);
   setTimeout(refresh, 1000);
 }

@@ -1,125 +1,49 @@
-// The list of sessions, and the trash.
+// Keeps the page up to date with the server, and says so when that is away.
 
-import { exportMenu } from "../common/export-menu.js";
-import { api, ask, clock, find, labellerPath, make, sessionPath, toast } from "../common/api.js";
-import "./import.js";
-import "./jobs.js";
+import { find, Refusal } from "../common/api.js";
+import { refreshJobs, runningJobs } from "./activity.js";
+import "./dropped.js";
+import { refreshLibrary } from "./library.js";
+import { refreshModels } from "./models.js";
+import { refreshTrash } from "./trash.js";
 
-/** @typedef {{id: string, title: string, signer: string, created: string, duration: number, labelled: number,
- *   spans: number, complete: boolean, recording: boolean, problem: string | null}} Summary */
+const BUSY_MS = 500;
+const IDLE_MS = 2000;
+const away = find("#away");
+/** Whether the lists may be out of date; the jobs are asked for in any case. */
+let stale = true;
+let [asking, again, timer] = [false, false, 0];
 
-const RECHECK_MS = 2000;
-const filter = find("#filter", HTMLInputElement);
-/** Cards are kept while their session is unchanged, so that an open menu stays open. @type {Map<string, HTMLElement>} */
-let cards = new Map();
-let timer = 0;
+async function refreshLists() {
+  stale = false;
+  const [changing] = await Promise.all([refreshLibrary(), refreshTrash(), refreshModels()]);
+  stale ||= changing;
+}
 
+/** One at a time, so that an older answer never follows a newer. */
 async function refresh() {
-  /** @type {Summary[][]} */
-  const [sessions, trash] = await Promise.all([api("GET", "/api/sessions"), api("GET", "/api/trash")]);
-  const keys = sessions.map((session) => JSON.stringify(session));
-  if (keys.join() !== [...cards.keys()].join()) {
-    cards = new Map(keys.map((key, index) => [key, cards.get(key) ?? card(sessions[index])]));
-    find("#cards").replaceChildren(...cards.values());
-  }
-  find("#empty").hidden = sessions.length > 0;
-  filter.hidden = sessions.length < 7 && !filter.value;
-  applyFilter();
-  const signers = new Set(sessions.map((session) => session.signer).filter(Boolean));
-  find("#signers").replaceChildren(...[...signers].map((value) => make("option", { value })));
-  const total = (/** @type {"labelled" | "spans" | "duration"} */ key) =>
-    sessions.reduce((sum, session) => sum + session[key], 0);
-  find("#lessons").textContent =
-    `${clock(total("labelled"))} of ${clock(total("duration"))} is labelled, with ${spelled(total("spans"))}.`;
-  find("#trash").hidden = !trash.length;
-  find("#trash summary").textContent = `Trash (${trash.length})`;
-  find("#trash ul").replaceChildren(...trash.map(trashRow));
+  again = asking;
+  if (asking) return;
+  asking = true;
   clearTimeout(timer);
-  if (sessions.some((session) => !session.complete && !session.problem))
-    timer = setTimeout(() => refresh().catch(toast), RECHECK_MS);
+  const answers = await Promise.allSettled([stale && refreshLists(), refreshJobs().then((news) => news && catchUp())]);
+  const error = answers.find((answer) => answer.status === "rejected")?.reason;
+  const waiting = runningJobs() ? " Imports that it had received go on when it starts again." : "";
+  away.hidden = !error;
+  if (error)
+    [stale, away.textContent] = [true, error.message + (error instanceof Refusal && !error.status ? waiting : "")];
+  asking = false;
+  timer = setTimeout(refresh, again ? 0 : runningJobs() && !error ? BUSY_MS : IDLE_MS);
 }
 
-/** @param {number} count */
-const spelled = (count) => `${count} spelled ${count === 1 ? "span" : "spans"}`;
-
-/** @param {string} name @param {() => Promise<unknown>} action */
-const button = (name, action) => make("button", { onclick: () => action().then(refresh).catch(toast) }, name);
-
-/** @param {Summary} session */
-function card(session) {
-  const { id, title, signer, created, duration, labelled, spans, complete, problem } = session;
-  const href = labellerPath(id);
-  const image = complete ? make("img", { loading: "lazy", alt: "", src: `${sessionPath(id)}/thumbnail.jpg` }) : "";
-  const date = created && new Date(created).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const percent = `${Math.floor((100.001 * labelled) / (duration || 1))}%`;
-  const share = make("div", { className: "share" });
-  share.style.setProperty("--share", percent);
-  return make(
-    "article",
-    { className: "card panel" },
-    make(
-      "a",
-      { className: "thumbnail", href, tabIndex: -1 },
-      image,
-      make("span", {}, complete ? clock(duration) : session.recording ? "Recording" : "Unfinished"),
-    ),
-    make("a", { className: "title", href, title }, title),
-    make("span", { className: "byline muted" }, [signer, date].filter(Boolean).join(" · ")),
-    share,
-    make(
-      "span",
-      { className: problem ? "muted problem" : "muted" },
-      problem ?? `${percent} labelled · ${spelled(spans)}`,
-    ),
-    make(
-      "div",
-      { className: "actions" },
-      exportMenu(session),
-      button("Rename", () => rename(session)),
-      button("Delete", () => remove(session)),
-    ),
-  );
+function catchUp() {
+  stale = true;
+  refresh();
 }
 
-/** @param {Summary} session */
-function trashRow({ id, title, duration }) {
-  const erase = async () => confirm(`Erase “${title}” and its labels for good?`) && api("DELETE", trashPath(id));
-  return make(
-    "li",
-    {},
-    make("span", {}, `${title} (${clock(duration)})`),
-    button("Restore", () => restore(id)),
-    button("Erase", erase),
-  );
-}
-
-/** @param {string} id */
-const trashPath = (id) => `/api/trash/${encodeURIComponent(id)}`;
-
-/** @param {string} id */
-const restore = (id) => api("POST", `${trashPath(id)}/restore`);
-
-/** @param {Summary} session */
-async function remove({ id, title }) {
-  await api("DELETE", sessionPath(id));
-  toast(
-    `“${title}” is in the trash.`,
-    button("Undo", () => restore(id).then(() => toast("Restored."))),
-  );
-}
-
-/** @param {Summary} session */
-async function rename({ id, title, signer }) {
-  const form = await ask(find("#rename", HTMLDialogElement), { title, signer });
-  if (form) await api("PATCH", sessionPath(id), Object.fromEntries(form));
-}
-
-function applyFilter() {
-  for (const [key, element] of cards) {
-    const { title, signer } = JSON.parse(key);
-    element.hidden = !`${title} ${signer}`.toLowerCase().includes(filter.value.trim().toLowerCase());
-  }
-}
-
-filter.oninput = applyFilter;
-for (const event of ["pageshow", "focus", "jobended"]) addEventListener(event, () => refresh().catch(toast));
+for (const event of ["changed", "focus", "recordingchange"]) addEventListener(event, catchUp);
+addEventListener("pageshow", (event) => event.persisted && catchUp());
+addEventListener("storage", () => (stale = true));
+addEventListener("jobstarted", refresh);
+document.body.inert = false; // until now, a click would have been lost
+refresh();

@@ -45,5 +45,9 @@ def attempt(work: Work[Job, Value], job: Job, report: Report) -> Value | Signcam
         return SigncamError(f"{job} failed: {without_secrets(repr(error))}.")
 
 
+class Crashed(SigncamError):
+    """The job itself may be sound."""
+
+
 def crashed(job: object) -> SigncamError:
-    return SigncamError(f"The worker that had {job} crashed or ran out of memory.")
+    return Crashed(f"The worker that had {job} crashed or ran out of memory.")
