@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import msgspec
@@ -13,7 +13,7 @@ from signcam.segmenters.values import Span
 
 OVERDUE_S = 1.0  # a span ends within half a second of being under way
 
-Kind = Literal["person_came", "person_went", "span_began", "span_ended"]
+Kind = Literal["person_came", "person_went", "span_began", "span_ended", "span_withdrawn"]
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Event:
 class EventFinder:
     """For each person, coming and going alternate; so do beginning and ending, on each of their tiers.
 
-    A span that began and then came to nothing ends with a confidence of 0, and no value.
+    A span that began and then came to nothing, such as a number that looked like spelling, is withdrawn instead.
     """
 
     def __init__(self) -> None:
@@ -78,6 +78,7 @@ class EventFinder:
 
     def _gone(self, now: float) -> list[Event]:
         gone = [number for number, time in self._seen_at.items() if now - time > GONE_S]
-        dropped = [span for span, time in self._begun.values() if now - time > OVERDUE_S or span.person in gone]
-        events = self._ends(replace(span, confidence=0.0, reading=None) for span in dropped)
+        overdue = [lane for lane, (_, time) in self._begun.items() if now - time > OVERDUE_S or lane[0] in gone]
+        spans = [self._begun.pop(lane)[0] for lane in overdue]
+        events = [Event("span_withdrawn", span.end, span.person, span) for span in spans]
         return events + [Event("person_went", self._seen_at.pop(number), number) for number in gone]

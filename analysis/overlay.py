@@ -30,6 +30,7 @@ CURVATURE_STEPS = (-4, -1, 2, 3.5, 6)
 BONES = ([0, 1, 2, 3, 4], [0, 5, 6, 7, 8], [9, 10, 11, 12], [13, 14, 15, 16], [0, 17, 18, 19, 20], [5, 9, 13, 17])
 WORD_WIDTH, NAME_WIDTH, MAX_TAG_LETTERS = 26, 16, 60
 SURE = 0.5
+WHOLE_PIXELS_FROM = 1200  # in so large a picture, tenths would only cost a live frame a second datagram
 
 
 class Tag(NamedTuple):
@@ -53,7 +54,7 @@ def is_sure(span: Span) -> bool:
 def shapes(result: Result, size: Size, tags: Iterable[Tag] = (), names: Mapping[int, str] | None = None) -> Layers:
     """People are named if there are several, or if `names` has them. Among several, the followed one's box is bold."""
     layers: Layers = {"head": [], "landmarks": [], "contour": [], "label": []}
-    people, names = result.people, names or {}
+    people, names, digits = result.people, names or {}, int(max(size) < WHOLE_PIXELS_FROM)
     for number, person in people.items():
         colour = colour_of(number)
         if head := person.head:
@@ -62,10 +63,10 @@ def shapes(result: Result, size: Size, tags: Iterable[Tag] = (), names: Mapping[
                 top = head.box.x + head.box.width / 2, head.box.y
                 layers["head"].append(_text(top, -1, names.get(number) or str(number), colour, NAME_WIDTH))
         for hand in person.hands:
-            layers["landmarks"] += _hand(hand, colour if len(people) > 1 else None)
+            layers["landmarks"] += _hand(hand, colour if len(people) > 1 else None, digits)
         if contour := person.contour:
             colours = [CURVATURE_COLOURS[step] for step in np.searchsorted(CURVATURE_STEPS, contour.curvature).tolist()]
-            points = _flat(contour.points)
+            points = _flat(contour.points, digits)
             layers["contour"].append(_shape("line", points + points[:2], colours, 2.4))
     rows = Counter[Point]()
     for tag in tags:
@@ -93,8 +94,8 @@ def _beside(person: Person | None, tier: str, size: Size) -> Point:
     return (hand or chin if tier == FINGERSPELLING else chin or hand) or (size[0] / 2, size[1])
 
 
-def _hand(hand: Hand, owner_colour: str | None) -> list[Shape]:
-    points, colour = _flat(hand.landmarks[:, :2]), DOMINANT if hand.dominant else OTHER
+def _hand(hand: Hand, owner_colour: str | None, digits: int) -> list[Shape]:
+    points, colour = _flat(hand.landmarks[:, :2], digits), DOMINANT if hand.dominant else OTHER
     bones = [[value for joint in bone for value in points[2 * joint : 2 * joint + 2]] for bone in BONES]
     return [
         *(_shape("line", bone, [colour], 1.1) for bone in bones),
@@ -127,5 +128,5 @@ def _shape(kind: str, points: list[float], colours: list[str], width: float) -> 
     return {"kind": kind, "points": points, "colours": colours, "width": width}
 
 
-def _flat(points: Array) -> list[float]:
-    return points.astype(float).round(1).ravel().tolist()
+def _flat(points: Array, digits: int = 1) -> list[float]:
+    return (points.astype(float).round(digits) if digits else points.round().astype(int)).ravel().tolist()

@@ -76,11 +76,19 @@ class Usage:
         return sum(self.process.cpu_times()[:2])
 
 
+def browser_seconds():
+    """The CPU time of the Chromium that this process started."""
+    processes = (each for each in psutil.Process().children(recursive=True) if "chrom" in each.name())
+    return sum(sum(process.cpu_times()[:2]) for process in processes)
+
+
 def watch(page, server, seconds):
     """Rates and latencies of a stretch of viewing."""
     page.evaluate("shown.length = 0")
     usage, before, decoded = Usage(server.process.pid), server.status()["frames"], page.evaluate(DECODED)
+    browser_s = browser_seconds()
     page.wait_for_timeout(1000 * seconds)
+    browser_s = browser_seconds() - browser_s
     after, seconds = server.status()["frames"], usage.seconds()
     decoded, shown = page.evaluate(DECODED) - decoded, page.evaluate("shown")
     latencies = [frame["latency"] for frame in shown]
@@ -94,6 +102,7 @@ def watch(page, server, seconds):
         "p95 ms": np.percentile(latencies, 95),
         "longest still ms": np.diff([frame["at"] for frame in shown]).max(),
         "server cores": usage.cores(),
+        "browser cores": browser_s / seconds,
         "server MB": usage.megabytes(),
     }
 

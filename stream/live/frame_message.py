@@ -4,7 +4,6 @@ import zlib
 from typing import Any
 
 from signcam.analysis.overlay import Layers, is_sure
-from signcam.analysis.records import HeadRecord
 from signcam.analysis.results import Person, Result, to_json
 from signcam.media.clock import to_pts
 from signcam.media.decoding import Frame
@@ -20,13 +19,13 @@ def frame_message(
 
     A span is repeated for a while after its end, so that losing a message loses no span.
     """
-    people, pts = result.people, to_pts(frame.time)
+    people, head = result.people, result.head
     message = {
-        "pts": pts,
+        "pts": to_pts(frame.time),
         "size": size_of(frame.image),
         "layers": layers,
         "person": result.person,
-        "head": result.head and HeadRecord.of(result.head),
+        "pose": head and [round(head.yaw), round(head.pitch), round(head.roll)],
         "hands": len(result.hands),
         "marked": [tier for tier, score in result.tiers.items() if score.label],
         "near": poses["near"],
@@ -42,7 +41,7 @@ def frame_message(
 
 def _scores(person: Person) -> dict[str, Any]:
     tiers = {tier: (round(score.raw, 2), round(score.value, 2)) for tier, score in person.tiers.items()}
-    change = person.contour and round(sum(person.contour.change), 1)
+    change = person.contour and round(sum(person.contour.change))
     return {"person": person.person, "pts": to_pts(person.fingerspelling.time), "tiers": tiers, "change": change}
 
 

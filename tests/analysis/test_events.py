@@ -33,6 +33,13 @@ def test_a_word_begins_and_ends_once_between_a_coming_and_a_going():
     assert {"person": 3, "tier": "fingerspelling", "start": 1.0, "hand": "left"}.items() <= records[3][0].items()
 
 
+def test_a_span_that_comes_to_nothing_is_withdrawn():
+    finder = EventFinder()
+    finder.update(frame(1, 1), [], [Span(0.8, 1, 0.6)])
+    kinds = [[event.kind for event in finder.update(frame(time, 1), [], [])] for time in (1.5, 2.5, 3)]
+    assert kinds == [[], ["span_withdrawn"], []]
+
+
 TIERS = st.sets(st.sampled_from(["fingerspelling", "nod", "mine"]))
 
 
@@ -49,7 +56,7 @@ def test_every_coming_and_beginning_gets_its_end(steps):
         return event.person, event.span.tier if event.span else ""
 
     for (_, tier), group in groupby(sorted(events, key=lane), lane):
-        kinds = [event.kind for event in group]
+        kinds = [event.kind.replace("withdrawn", "ended") for event in group]
         assert kinds == (["span_began", "span_ended"] if tier else ["person_came", "person_went"]) * (len(kinds) // 2)
     for index, event in enumerate(events):
         if event.span:

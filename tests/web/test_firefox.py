@@ -15,9 +15,17 @@ from watching import looking_at_frames
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 
 
+# A camera that shows a test card, and needs no permission.
+PREFERENCES = """user_pref("media.navigator.streams.fake", true);
+user_pref("media.navigator.permission.disabled", true);"""
+ENTER, DOWN = "\ue007", "\ue015"
+
+
 @asynccontextmanager
 async def firefox(profile):
     """Yields a function that sends one command to the first tab's session and returns its result."""
+    profile.mkdir()
+    (profile / "user.js").write_text(PREFERENCES)
     command = [FIREFOX, "--headless", "--profile", profile, "--remote-debugging-port", "0", "about:blank"]
     process = await asyncio.create_subprocess_exec(*command, stderr=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
     try:
@@ -28,7 +36,7 @@ async def firefox(profile):
 
             async def ask(method, **params):
                 await socket.send_json({"id": 1, "method": method, "params": params})
-                return (await socket.receive_json(timeout=60))["result"]
+                return (await socket.receive_json(timeout=120))["result"]
 
             await ask("session.new", capabilities={})
             yield ask
@@ -39,12 +47,23 @@ async def firefox(profile):
 
 @pytest.mark.webrtc
 @pytest.mark.skipif(not FIREFOX, reason="firefox is not on PATH")
-async def test_overlays_land_on_their_own_frames(tmp_path):
-    (tmp_path / "profile").mkdir()
+async def test_overlays_land_on_their_own_frames_and_a_hidden_tab_goes_on_sending_its_camera(tmp_path):
+    async def run(script):
+        expression = f"(async () => JSON.stringify(await ({script})))()"
+        answer = await ask("script.evaluate", expression=expression, target={"context": tab}, awaitPromise=True)
+        return json.loads(answer["result"]["value"])
+
     with live(write_jolting(tmp_path / "jolting.mp4")) as server:
         async with firefox(tmp_path / "profile") as ask:
-            tab = (await ask("browsingContext.getTree"))["contexts"][0]["context"]
+            tab = (await ask("browsingContext.create", type="tab"))["context"]  # the first tab never gets the focus
             await ask("browsingContext.navigate", context=tab, url=server.url, wait="complete")
-            script = f"({looking_at_frames(30)})().then(JSON.stringify)"
-            answer = await ask("script.evaluate", expression=script, target={"context": tab}, awaitPromise=True)
-    assert box_offsets(json.loads(answer["result"]["value"])).std() < 4
+            assert box_offsets(await run(f"({looking_at_frames(30)})()")).std() < 4
+
+            await run("source.focus() ?? 0")
+            keys = [{"type": kind, "value": key} for key in (ENTER, DOWN, ENTER) for kind in ("keyDown", "keyUp")]
+            await ask("input.performActions", context=tab, actions=[{"type": "key", "id": "keys", "actions": keys}])
+            wanted = {"name": "A browser's camera", "state": "live"}
+            await asyncio.to_thread(wait_for, lambda: wanted.items() <= server.status()["source"].items(), 60)
+            await ask("browsingContext.create", type="tab")
+            assert await run("new Promise((done) => setInterval(() => document.hidden && done(true), 50))")
+            await asyncio.to_thread(server.wait_for_frames, 30)

@@ -60,7 +60,7 @@ const held = Link.keep(element("video", HTMLVideoElement), {
     screen.addResult(result);
     scores.add(result);
     practice.add(result);
-    if (result.head || Number.isNaN(last.headPts)) last.headPts = result.pts;
+    if (result.pose || Number.isNaN(last.headPts)) last.headPts = result.pts;
     const othersAreHere = Object.keys(result.boxes).length > 1; // whoever watches another sign rests their hands
     if (result.hands || othersAreHere || Number.isNaN(last.handPts)) last.handPts = result.pts;
   },

@@ -3,7 +3,6 @@
 import { colour, element, say, wipe } from "./dom.js";
 
 const MARGIN = 7;
-const [WIDEST_YAW, HIGHEST_PITCH] = [90, 70];
 const [LINE, GOOD, ACCENT, TEXT] = ["line", "good", "accent", "text"].map(colour);
 
 /**
@@ -13,10 +12,11 @@ const [LINE, GOOD, ACCENT, TEXT] = ["line", "good", "accent", "text"].map(colour
  */
 export function showPose(manifold, result, mirrored) {
   const { context, width, height } = wipe(element("pose-map", HTMLCanvasElement));
+  const [widest, highest] = [0, 1].map((axis) => Math.max(1, ...manifold.map((pose) => Math.abs(pose[axis]))));
   /** @param {number[]} pose */
   const place = ([yaw, pitch]) => [
-    width / 2 + (mirrored ? 1 : -1) * within(yaw / WIDEST_YAW) * (width / 2 - MARGIN),
-    height / 2 - within(pitch / HIGHEST_PITCH) * (height / 2 - MARGIN),
+    width / 2 + (mirrored ? 1 : -1) * within(yaw / widest) * (width / 2 - MARGIN),
+    height / 2 - within(pitch / highest) * (height / 2 - MARGIN),
   ];
   /** @param {number[][]} poses @param {number} radius @param {string} fillStyle */
   const dots = (poses, radius, fillStyle) => {
@@ -31,9 +31,9 @@ export function showPose(manifold, result, mirrored) {
   dots(manifold, 1.5, LINE);
   dots(poses(result?.near), 1.8, ACCENT);
   dots(poses(result?.learned), 3.6, GOOD);
-  if (!result?.head) return say("pose", result ? "No head" : "Waiting");
+  if (!result?.pose) return say("pose", result ? "No head" : "Waiting");
 
-  const { yaw, pitch, roll } = result.head;
+  const [yaw, pitch, roll] = result.pose;
   say("pose", `Yaw ${degrees(yaw)} · pitch ${degrees(pitch)} · roll ${degrees(roll)}`);
   dots([[yaw, pitch]], 4.5, TEXT);
   const [x, y] = place([yaw, pitch]);
@@ -46,4 +46,4 @@ export function showPose(manifold, result, mirrored) {
 const within = (share) => Math.max(-1, Math.min(share, 1));
 
 /** @param {number} angle */
-const degrees = (angle) => `${Math.round(angle) || 0}°`.replace("-", "−");
+const degrees = (angle) => `${angle}°`.replace("-", "−");

@@ -2,9 +2,10 @@
 // frame: one whose result does not come is left out, or shown bare if the picture would otherwise stand still.
 
 import { wipe } from "./dom.js";
+import { PTS_PER_SECOND } from "./types.js";
 import { paintShapes } from "../common/shapes.js";
 
-const RESULT_WAIT_MS = 120;
+const [SHORTEST_WAIT_MS, LONGEST_WAIT_MS] = [120, 600];
 const LONGEST_STILL_MS = 250;
 const KEPT_RESULTS = 150;
 
@@ -19,6 +20,8 @@ export class Screen {
   /** @type {HTMLCanvasElement[]} */ #spares = [];
   /** @type {Result | undefined} */ #shownResult;
   #shownPts = -1;
+  #newestPts = -1;
+  #lagMs = 0; // of results behind their pictures, at its worst of late
   #matchedAt = -Infinity;
 
   /**
@@ -34,20 +37,24 @@ export class Screen {
 
   /** The image need last only for this call. @param {Picture} picture */
   addPicture(picture) {
+    this.#newestPts = picture.pts;
     if (this.#results.has(picture.pts)) return this.#show(picture);
     const canvas = this.#spares.pop() ?? document.createElement("canvas");
     const copy = { ...picture, image: draw(canvas, picture) };
     this.#waiting.set(copy.pts, copy);
+    // Where analysis is slow, pictures wait longer, or the shapes would seldom be seen.
+    const wait = Math.min(SHORTEST_WAIT_MS + this.#lagMs, LONGEST_WAIT_MS);
     setTimeout(() => {
-      if (performance.now() - this.#matchedAt > LONGEST_STILL_MS) this.#show(copy);
+      if (performance.now() - this.#matchedAt > Math.max(LONGEST_STILL_MS, wait)) this.#show(copy);
       this.#waiting.delete(copy.pts);
       this.#spares.push(canvas);
-    }, RESULT_WAIT_MS);
+    }, wait);
   }
 
   /** @param {Result} result */
   addResult(result) {
     this.#results.set(result.pts, result);
+    this.#lagMs = Math.max(0.95 * this.#lagMs, (1000 * (this.#newestPts - result.pts)) / PTS_PER_SECOND);
     const [oldest] = this.#results.keys();
     if (this.#results.size > KEPT_RESULTS) this.#results.delete(oldest);
     const picture = this.#waiting.get(result.pts);
@@ -57,7 +64,7 @@ export class Screen {
   /** Timestamps start again with each server. */
   reset() {
     this.#results.clear();
-    this.#shownPts = -1;
+    this.#shownPts = this.#newestPts = -1;
   }
 
   paintOverlay() {

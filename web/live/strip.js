@@ -4,11 +4,11 @@ import { colour, wipe } from "./dom.js";
 import { WINDOW_PTS } from "./history.js";
 import { FINGERSPELLING, PTS_PER_SECOND } from "./types.js";
 
-const LINE_BREAK_PTS = 0.5 * PTS_PER_SECOND;
+const LINE_BREAK_PTS = PTS_PER_SECOND;
 const LOWEST_LANE = 19;
 const SPELLING_LANES = 2.4;
 const LABEL_HEIGHT = 15;
-const FULL_CHANGE = 250; // about the most that quick spelling gives
+const FULL_CHANGE = 150; // signing passes this in one frame of a hundred
 const CHANGE = "curvature change";
 const [LINE, MUTED, TEXT, ACCENT, SPELLING] = ["line", "muted", "text", "accent", "spelling"].map(colour);
 

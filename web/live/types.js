@@ -14,7 +14,7 @@
  * @property {[number, number]} size
  * @property {import("../common/shapes.js").Layers} layers
  * @property {number | null} person
- * @property {{yaw: number, pitch: number, roll: number} | null} head
+ * @property {[yaw: number, pitch: number, roll: number] | null} pose
  * @property {number} hands
  * @property {string[]} marked The tiers that the provisional scores mark.
  * @property {number[]} near Indices into the manifold.

@@ -1,4 +1,4 @@
-"""What a recording takes from the live stream, besides the video."""
+"""What a recording takes from the live stream besides the video, and the words that the stream expects."""
 
 import asyncio
 import time
@@ -7,6 +7,7 @@ from datetime import datetime
 import pytest
 from footage import write_demo
 
+from signcam.analysis.analyzer import Analyzer
 from signcam.segmenters.model import Model
 from signcam.sessions.labels import PersonEntry
 from signcam.sessions.store import SessionStore
@@ -75,3 +76,27 @@ async def test_a_recording_has_the_words_and_the_moment_of_its_first_frame(pipel
     session = store.open(current.id)
     assert datetime.fromisoformat(session.details().started).timestamp() == pytest.approx(zero + current.start, abs=0.1)
     assert session.words() == ("CAT", "DOG")
+
+
+async def test_no_word_is_expected_while_anyone_practises(pipeline, monkeypatch):
+    expected, process = [], Analyzer.process
+
+    async def next_expected():
+        expected.clear()
+        await until(lambda: len(expected) > 1)
+        return expected[-1]
+
+    monkeypatch.setattr(
+        Analyzer, "process", lambda self, *args: expected.append(self.scorer.words) or process(self, *args)
+    )
+    pipeline.expect(("CAT",))
+    async with pipeline:
+        assert await next_expected() == ("CAT",)
+        for learner in "ab":
+            pipeline.practise(learner, True)
+        pipeline.expect(("DOG",))
+        pipeline.practise("a", False)
+        assert await next_expected() == ()
+        pipeline.practise("b", False)
+        await pipeline.switch(pipeline.capture.source)
+        assert await next_expected() == ("DOG",)
