@@ -114,7 +114,7 @@ class Recorder:
                     file.close()
                 except (OSError, av.FFmpegError):
                     intact = False
-            with _explained():
+            with _explained(self.session.folder.parent, self.session):
                 if intact and self._frames:
                     self._sync()
                     followed = (n for n, _ in self._followed.most_common() if n and n not in self._ignored)
@@ -130,7 +130,7 @@ class Recorder:
 
     @contextmanager
     def _stopping_on_failure(self) -> Iterator[None]:
-        with _explained(None if self._frames else self.session.folder.parent):
+        with _explained(self.session.folder.parent, self.session):
             try:
                 yield
             except (OSError, av.FFmpegError):
@@ -140,12 +140,12 @@ class Recorder:
 
 
 @contextmanager
-def _explained(starting_in: Path | None = None) -> Iterator[None]:
+def _explained(root: Path, session: Session | None = None) -> Iterator[None]:
     try:
         yield
     except (OSError, av.FFmpegError) as error:
         full = error.errno in (errno.ENOSPC, errno.EDQUOT)
-        place = f" in {starting_in}" if starting_in else ""
-        cause = "The disk is full" if full else f"The session could not be written{place} ({error.strerror})"
-        outcome = "nothing was recorded" if starting_in else "recording has stopped; what was recorded is kept"
+        cause = "The disk is full" if full else f"The session could not be written in {root} ({error.strerror})"
+        kept = session is not None and session.folder.exists()
+        outcome = "recording has stopped; what was recorded is kept" if kept else "nothing was recorded"
         raise SigncamError(f"{cause}, so {outcome}.") from None

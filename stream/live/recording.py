@@ -138,3 +138,4 @@ class Recording:
     def _close_files(self) -> None:
         if self._recorder is not None:
             self._recorder.close()
+            self._recorder = self._recorder if self._recorder.session.folder.exists() else None

@@ -208,6 +208,13 @@ def test_recording_stops_before_the_disk_is_full(store, monkeypatch):
     assert whole_frames(store.finished(recorder.id)) == 30
 
 
+def test_a_recording_that_leaves_no_session_does_not_say_that_it_is_kept(store, monkeypatch):
+    monkeypatch.setattr(recorder_module.shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
+    with pytest.raises(SigncamError, match="disk is full, so nothing was recorded"):
+        feed(Recorder(store, SIZE), STEADY)
+    assert not store.list()
+
+
 @contextmanager
 def files_limited_to(size):
     resource = pytest.importorskip("resource")

@@ -139,6 +139,7 @@ function hint(pts) {
   if (pts - last.headPts < HINT_AFTER_PTS) {
     return pts - last.handPts > HINT_AFTER_PTS ? "No hand in view. Sit back until your hands show." : "";
   }
-  if (people.chosen) return `${people.nameOf(people.chosen)} is out of view. Auto follows whoever signs.`;
+  if (people.chosen) return `${people.nameOf(people.chosen)} is out of view. Choose Auto to follow whoever signs.`;
+  if (people.areIgnored) return "No head in view, but for those who are ignored.";
   return "No head in view. Face the camera, with light on your face.";
 }

@@ -23,6 +23,7 @@ export class People {
   /** @type {Map<number, Row>} */ #rows = new Map();
   /** @type {number | null} */ #followed = null;
   /** @type {number | null} */ chosen = null;
+  areIgnored = false;
 
   /** @param {import("./screen.js").Screen} screen */
   constructor(screen) {
@@ -43,7 +44,7 @@ export class People {
 
   /** @param {import("./types.js").Status} status */
   show({ people, chosen }) {
-    this.chosen = chosen;
+    [this.chosen, this.areIgnored] = [chosen, people.some(({ ignored }) => ignored)];
     automatic.ariaPressed = String(chosen === null);
     for (const [number, row] of this.#rows) {
       if (people.some(({ person }) => person === number) || row.isBeingEdited) continue;
