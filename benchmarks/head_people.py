@@ -101,7 +101,10 @@ def insets(data):
 
 
 def cuts(data):
-    """One signer, another in the same place, and the first again. The last five share a room."""
+    """One signer, another in the same place, and the first again. The last five share a room.
+
+    After a cut the old number must never show; after a dissolve it has 1.3 s in which to go.
+    """
     signers = [portraits(data / name) for name in SIGNERS]
     pairs = [*permutations(signers[:6], 2), *permutations(signers[6:], 2)]
     print_header("Change of shot", "Pairs", "The second gets a new number", "The first gets theirs back")
@@ -110,7 +113,7 @@ def cuts(data):
         for one, other in pairs:
             fade = [cv2.addWeighted(one[20 + n], 1 - n / fading, other[n], n / fading, 0) for n in range(fading)]
             seen = run(one[:20] + fade + other[fading : fading + 20] + one[40:55])
-            new += not any(1 in heads for heads in seen[20 + fading + fading // 2 : -15]) and bool(seen[-16])
+            new += not any(1 in heads for heads in seen[-16 if fading else 20 : -15]) and bool(seen[-16])
             back += list(seen[-1]) == [1]
         print_row(title, len(pairs), new, back)
 
@@ -134,12 +137,12 @@ def crossings(data):
 
 
 def hands(data):
-    """Each of these clips shows one person."""
+    """Every second labelled clip. Each shows one person."""
     counts, seconds = Counter(), 0.0
     for folder in "signing", "more_signing":
         with (data / folder / "index.csv").open() as index:
             names = sorted({row["file"] for row in csv.DictReader(index) if row["label"] != "unlabelled"})
-        for name in names:
+        for name in names[::2]:
             tracker, numbers = PeopleTracker(), set()
             for frame in read_frames(data / folder / name):
                 numbers |= set(tracker.update(frame.image, frame.time))

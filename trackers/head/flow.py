@@ -109,7 +109,7 @@ class Keyframe:
         moves = (found - expected).reshape(-1, 1)
         weights = prior = self._weights / (1 + (errors.ravel() / self._unlike) ** 6)
         stiffness = _RIDGE * (1 + STIFFNESS * (1 - prior.sum() / self._weight) ** 2)
-        for stray in 4 * STRAY_PIXELS, STRAY_PIXELS, STRAY_PIXELS:
+        for stray in 2 * STRAY_PIXELS, STRAY_PIXELS:
             weighted = self._slopes.T * weights.repeat(2)
             step = cv2.solve(weighted @ self._slopes + stiffness, weighted @ moves)[1]
             squares = (self._slopes @ step - moves).ravel() ** 2

@@ -15,7 +15,8 @@ COLUMNS, ROWS = 64, 48
 CHANGED_LEVELS, CHANGED_CELLS = 14, 2
 TURN_S = 0.09  # between one search and the next
 SWEEP_S = 0.5
-HABIT_S, RESTLESS = 2.0, 0.15
+HABIT_S, RESTLESS = 3.0, 0.06
+PATIENCE = 2.5  # with restless places, once everyone is accounted for
 TILE_SHARE, TILE_OVERLAP, MIN_TILE_PIXELS = 0.4, 0.2, 192  # a face a fortieth of the picture wide shows in a tile
 SMALL_SHARE = 0.06
 HAUNT_SIZES = 8
@@ -96,7 +97,7 @@ class Lookout:
             watched = np.full((ROWS, COLUMNS), newcomers or bool(sought))
             for head in settled:
                 watched[self._cells(signing_space(head))] = False
-            spots = self._most_urgent(spots, now_s, watched)
+            spots = self._most_urgent(spots, now_s, watched, PATIENCE if settled and not sought else 1)
             self._habit += gain(now_s - self._turn_s, HABIT_S) * (self._changes(self._earlier) - self._habit)
         self._turn_s, self._earlier = now_s, self._thumbnail
         for spot in spots:
@@ -115,7 +116,7 @@ class Lookout:
     def _changes(self, since: Array) -> Array:
         return cv2.absdiff(since, self._thumbnail) > CHANGED_LEVELS
 
-    def _most_urgent(self, spots: list[Spot], now_s: float, watched: Array) -> list[Spot]:
+    def _most_urgent(self, spots: list[Spot], now_s: float, watched: Array, patience: float) -> list[Spot]:
         calm, urgency = self._habit < RESTLESS, {}
         tiles_s = now_s - max((tile.searched_s for tile in self._tiles), default=now_s)
         for spot in spots:
@@ -127,7 +128,7 @@ class Lookout:
                 changed, new = np.count_nonzero(changes), np.count_nonzero(changes & calm[cells])
                 if new >= max(CHANGED_CELLS, changed / 2):
                     urgency[spot] = (2, new if pace is TILE else changes.size * age_s / pace.changed_s)
-                elif (changed >= CHANGED_CELLS and waited_s > pace.restless_s) or age_s > pace.idle_s:
+                elif (changed >= CHANGED_CELLS and waited_s > patience * pace.restless_s) or age_s > pace.idle_s:
                     urgency[spot] = (1, age_s)
         # Whatever has waited long goes first, or a busy picture would starve it.
         return sorted(urgency, key=lambda spot: (now_s - spot.searched_s > spot.pace.idle_s, urgency[spot]))[-1:]

@@ -19,7 +19,8 @@ from signcam.trackers.head.settings import HeadSettings
 from signcam.trackers.head.sparse import SparseFollower
 from signcam.trackers.head.witness import FRESH_S, Verdict, Witness
 
-CALM_STUDY_S, REHEARSE_S = 0.08, 0.45
+CALM_STUDY_S, REHEARSE_S = 0.08, 0.7
+GIVEN_REHEARSE_S = 0.18  # the anchor helps to keep the framing of a box that the user gave
 HURRY_S = 1.0  # a head that is hard to follow gets twice the readings, while they keep finding its face
 MOVING_DEGREES, MOVING_SIZES = 1.5, 0.03
 LOCK_S, JOLT_S, ECLIPSE_S, GIVE_UP_S = 4.0, 0.25, 1.5, 1.5  # the longest that each state lasts unconfirmed
@@ -125,7 +126,7 @@ class Track:
         if not self._reading_due(hurried=moving):
             return
         step_s = self.time_s - self._studied_s
-        due = self._person.framing.any() or step_s > REHEARSE_S / (1 + motion.turn_degrees / 5)
+        due = step_s > (GIVEN_REHEARSE_S if self._person.framing.any() else REHEARSE_S / (1 + motion.turn_degrees / 6))
         if rehearsing := due and not self._attitude.covered:
             self.box, self._studied_s = self.pursuit.rehearse(image, self.box), self.time_s
         if self._read(image) and rehearsing:
