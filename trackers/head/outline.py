@@ -10,7 +10,7 @@ from signcam.trackers.head.filters import crop
 from signcam.trackers.head.geometry import change_between, gain, grown, moved, square, unmoved
 from signcam.trackers.head.model import Perceptron
 
-PLACE_S, SIZE_S = 0.04, 0.16
+PLACE_S, SIZE_S = 0.04, 0.14
 SETTLING_S = 0.3
 SEARCH_EVERY_S = 0.09
 GUESS_TRUST = 0.6

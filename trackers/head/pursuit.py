@@ -15,7 +15,7 @@ from signcam.trackers.head.settings import HeadSettings
 from signcam.trackers.head.sparse import SparseFollower
 
 # Where the box looks like one of the person's own views, the anchor knows its framing better than the outline does.
-LIKENESSES, OUTLINE_WEIGHTS = (0.55, 0.8), (0.7, 0.15)
+LIKENESSES, OUTLINE_WEIGHTS = (0.55, 0.8), (0.5, 0.15)
 REHEARSAL_S = 0.1  # how long a rehearsal lets the anchor pull
 WITH_FACE = 0.2
 
