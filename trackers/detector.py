@@ -13,7 +13,7 @@ from signcam.trackers.network import Network, Patch
 class DetectorModel:
     """`grids` gives each anchor layer's cells along a side, and its anchors in a cell."""
 
-    file: str
+    file: str | bytes
     lowest: float
     grids: tuple[tuple[int, int], ...]
     brighten: bool = False

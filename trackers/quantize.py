@@ -1,8 +1,4 @@
-"""Rewrites the hand landmark model to compute in 8-bit integers, which takes little over half the time.
-
-The model is a MobileNet. Its wide layers end in ReLU6 and its narrow ones stay within about ±16, so the ranges are
-known without calibration. The first two layers lose most from rounding, and they and the output heads stay float.
-"""
+"""Rewrites models to run faster: in 8-bit integers, or on a smaller picture."""
 
 from typing import Any
 
@@ -21,6 +17,11 @@ OUTPUT_CHANNEL_AXIS = {Op.CONV_2D: 0, Op.DEPTHWISE_CONV_2D: 3}
 
 
 def quantized(content: bytes) -> bytes:
+    """The hand landmark model in 8-bit integers.
+
+    It is a MobileNet. Its wide layers end in ReLU6 and its narrow ones stay within about ±16, so the ranges are known
+    without calibration. The first two layers lose most from rounding, and they and the output heads stay float.
+    """
     graph = _Graph(content)
     layers = [op for op in graph.operators if graph.kind(op) != Op.DEQUANTIZE]
     end = [graph.kind(layer) for layer in layers].index(Op.MEAN)
@@ -35,6 +36,18 @@ def quantized(content: bytes) -> bytes:
     return graph.packed([*stem, entry, *body, leave, *heads])
 
 
+def resized(content: bytes, size: int) -> bytes:
+    """A detector for pictures of another size, which must be a multiple of its coarsest stride."""
+    graph = _Graph(content)
+    before = graph.resize_input(size)
+    for operator in graph.operators:
+        if graph.kind(operator) == Op.RESIZE_BILINEAR:
+            graph.set_integers(operator, graph.integers(operator) * size // before)
+        elif graph.kind(operator) == Op.RESHAPE:
+            graph.set_integers(operator, np.array([1, -1, graph.integers(operator)[-1]]))
+    return graph.packed([operator for operator in graph.operators if graph.kind(operator) != Op.DEQUANTIZE])
+
+
 class _Graph:
     def __init__(self, content: bytes) -> None:
         self._model = schema.ModelT.InitFromPackedBuf(content, 0)
@@ -46,6 +59,21 @@ class _Graph:
     def kind(self, operator: Any) -> int:
         code = self._model.operatorCodes[operator.opcodeIndex]
         return max(code.builtinCode, code.deprecatedBuiltinCode)
+
+    def resize_input(self, size: int) -> int:
+        """Returns the size that it had."""
+        picture = self._tensors[self._model.subgraphs[0].inputs[0]]
+        before, picture.shape = picture.shape[1], [1, size, size, 3]
+        return int(before)
+
+    def integers(self, operator: Any) -> Array:
+        return self._model.buffers[self._tensors[operator.inputs[1]].buffer].data.view("<i4")
+
+    def set_integers(self, operator: Any, values: Array) -> None:
+        """In a tensor of its own, as operators share equal constants."""
+        self._model.buffers.append(schema.BufferT(data=values.astype("<i4").view(np.uint8)))
+        self._tensors.append(schema.TensorT([len(values)], Type.INT32, len(self._model.buffers) - 1))
+        operator.inputs = [operator.inputs[0], len(self._tensors) - 1]
 
     def convert_input(self, layer: Any, kind: int) -> Any:
         """A new operator between the layer and its input."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
@@ -55,8 +55,9 @@ class ContourTracker:
         """None without a dominant hand. The face needs no special care, so `head` is not used."""
         hand = next((hand for hand in hands if hand.dominant), None)
         last = self._memory if hand and self._memory and self._memory.hand.right == hand.right else None
-        # The hand tracker repeats its landmarks only while the hand's picture is unchanged.
-        if not (hand and last and np.array_equal(hand.landmarks, last.hand.landmarks)):
+        if hand and last and not hand.measured:
+            self._memory = _carried(last, hand)
+        else:
             self._memory = self._outline(image, time, hand, last) if hand else None
         return self._memory.contour if self._memory else None
 
@@ -91,6 +92,16 @@ class ContourTracker:
         """The weight of the past. One finger is enough to change a letter, so the largest moves count most."""
         moves = (change[:, 0] ** 2 + change[:, 1] ** 2) / (self._settings.jitter_palms * length) ** 2
         return math.exp(-elapsed_s / self._settings.steady_s * (1 + math.sqrt(moves @ moves / len(moves))))
+
+
+def _carried(last: _Memory, hand: Hand) -> _Memory:
+    """Landmarks that were not measured keep their shape, and so does the outline."""
+    step = (hand.landmarks[0] - last.hand.landmarks[0])[:2]
+    return (
+        replace(last, hand=hand, contour=replace(last.contour, points=last.contour.points + step))
+        if step.any()
+        else last
+    )
 
 
 def _edges(crop: Array) -> Array:

@@ -9,17 +9,18 @@ import numpy as np
 
 from signcam.core.values import Array
 
-FINGERS = np.array([(1, 2, 3, 4), (5, 6, 7, 8), (9, 10, 11, 12), (13, 14, 15, 16), (17, 18, 19, 20)])
-PALM = [0, 1, 5, 9, 13, 17, 21, 22]  # the last two are the corners of its heel, which have no landmarks
-HEEL = np.array([[-0.25], [0.3]])  # from the wrist, in widths of the knuckles
-WEB = [1, 2, 5]
+JOINTS = np.eye(21)
+# The landmarks, then the two corners of the palm's heel, which have none: beside the wrist, in widths of the knuckles.
+POINTS = np.vstack([JOINTS, JOINTS[0] + np.array([[-0.25], [0.3]]) * (JOINTS[17] - JOINTS[5])])
+PALM = np.array([0, 1, 5, 9, 13, 17, 21, 22])
+WEB = np.array([1, 2, 5])
 COLOUR_BINS = 8
 COLOUR_REACH = 1.1  # how far colour can move the outline, in finger radii
 
 
 def insideness(crop: Array, joints: Array, radius: float) -> Array:
     """Positive on the hand and negative off it, in finger radii. `radius` is a finger's, in the crop's pixels."""
-    distance = distance_to_bones(joints, len(crop)) / radius
+    distance = _distance_to_bones(joints, len(crop)) / radius
     bones, around = distance < 0.5, (distance > 2) & (distance < 4)
     if np.count_nonzero(bones) <= 3:  # too few pixels to learn a colour from
         return 1 - distance
@@ -31,14 +32,18 @@ def insideness(crop: Array, joints: Array, radius: float) -> Array:
     return cv2.GaussianBlur(1 - distance + COLOUR_REACH * np.minimum(skin, skin * trust), (5, 5), 0.35 * radius)
 
 
-def distance_to_bones(joints: Array, size: int) -> Array:
+def draw_bones(canvas: Array, joints: Array, level: int) -> None:
+    """The palm, and a thin line along each finger."""
+    fixed = (POINTS @ joints * 16 + 0.5).astype(np.int32)
+    cv2.fillConvexPoly(canvas, cv2.convexHull(fixed[PALM]), level, shift=4)
+    cv2.fillConvexPoly(canvas, fixed[WEB], level, shift=4)
+    cv2.polylines(canvas, list(fixed[1:21].reshape(5, 4, 2)), False, level, shift=4)
+
+
+def _distance_to_bones(joints: Array, size: int) -> Array:
     """Drawn at twice the size, so that the outline does not move in whole pixels."""
-    heel = joints[0] + HEEL * (joints[17] - joints[5])
-    fixed = np.rint((np.concatenate([joints, heel]) * 2 + 0.5) * 16).astype(np.int32)
     canvas = np.full((2 * size, 2 * size), 255, np.uint8)
-    cv2.fillConvexPoly(canvas, cv2.convexHull(fixed[PALM]), 0, shift=4)
-    cv2.fillConvexPoly(canvas, fixed[WEB], 0, shift=4)
-    cv2.polylines(canvas, list(fixed[FINGERS]), False, 0, shift=4)
+    draw_bones(canvas, joints * 2 + 0.5, 0)
     distance = cv2.distanceTransform(canvas, cv2.DIST_L2, 3)
     return cv2.resize(distance, (size, size), interpolation=cv2.INTER_AREA) / 2
 

@@ -4,24 +4,32 @@ import cv2
 import numpy as np
 
 from signcam.core.values import Hand
-from signcam.segmenters.contour.framing import framing, wrist_first
-from signcam.segmenters.contour.silhouette import distance_to_bones
-from signcam.segmenters.curvature import curvature, resample
+from signcam.segmenters.contour.framing import wrist_first
+from signcam.segmenters.contour.silhouette import draw_bones
+from signcam.segmenters.curvature import curvature, mirrored, resample
 from signcam.segmenters.values import CONTOUR_POINTS, Contour
 from signcam.trackers.hands.landmarks import palm_length
 
-PIXELS = 48
-FINGER_PALMS = 0.13
+PALM_PIXELS = 29.0
+FINGER_RADIUS_PIXELS = 4  # at this share of the palm, the curvature is most like that of a picture's contour
+MOST_PIXELS = 128
+MARGIN_PIXELS = 16
+FINGER = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * FINGER_RADIUS_PIXELS + 1,) * 2)
 
 
 def contour_of(hand: Hand) -> Contour:
-    """For when there is no picture: a palm, and fingers of a usual thickness."""
-    points, length = hand.landmarks[:, :2], palm_length(hand.landmarks)
-    patch = framing(points, length, mirrored=not hand.right)
-    distance = distance_to_bones(patch.to_crop(points, PIXELS) - 0.5, PIXELS)
-    inside = distance < max(FINGER_PALMS * length * PIXELS / patch.side, 1.5)
-    borders, _ = cv2.findContours(inside.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
-    outline = resample(max(borders, key=len)[::-1, 0], CONTOUR_POINTS)
-    outline = (np.roll(outline, 1, 0) + 2 * outline + np.roll(outline, -1, 0)) / 4
-    outline = wrist_first(patch.to_picture(outline + 0.5, PIXELS)[:: -1 if patch.mirrored else 1], points)
+    """For when there is no picture: a palm, and fingers of a usual thickness. A left hand is drawn mirrored."""
+    points = hand.landmarks[:, :2] * (1.0 if hand.right else -1.0, 1.0)
+    low = points.min(axis=0)
+    width, height = (points.max(axis=0) - low).tolist()
+    scale = min(PALM_PIXELS / palm_length(hand.landmarks), MOST_PIXELS / max(width, height, 1))
+    joints = (points - low) * scale + MARGIN_PIXELS
+    canvas = np.zeros((int(height * scale) + 2 * MARGIN_PIXELS, int(width * scale) + 2 * MARGIN_PIXELS), np.uint8)
+    draw_bones(canvas, joints, 255)
+    inside = cv2.blur(cv2.dilate(canvas, FINGER), (3, 3)) > 127
+    borders, _ = cv2.findContours(inside.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    outline = wrist_first(resample(max(borders, key=len)[::-1, 0], CONTOUR_POINTS), joints)
+    outline = (outline - MARGIN_PIXELS) / scale + low
+    if not hand.right:
+        outline = mirrored(outline.T).T * (-1.0, 1.0)
     return Contour(outline, curvature(outline))

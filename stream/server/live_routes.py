@@ -13,7 +13,7 @@ from signcam.sessions.formats.words import words_in
 from signcam.stream.live.pipeline import Pipeline
 from signcam.stream.server.messages import field, json_object
 from signcam.stream.sources import BrowserSource, SourceMenu
-from signcam.trackers.hands.tracker import CHOICES
+from signcam.trackers.hands.effort import CHOICES
 
 
 class LiveRoutes:

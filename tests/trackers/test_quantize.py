@@ -1,12 +1,15 @@
+from dataclasses import replace
+
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 
 from signcam.stream.sources.demo import demo_head_box, demo_picture
 from signcam.trackers import HandTracker, Head
+from signcam.trackers.detector import PALMS, Detector
 from signcam.trackers.hands.landmarks import patch_of_hand
 from signcam.trackers.model_files import model_bytes
-from signcam.trackers.network import Network
-from signcam.trackers.quantize import quantized
+from signcam.trackers.network import Network, Patch
+from signcam.trackers.quantize import quantized, resized
 
 MODEL = "hand_landmark_lite.tflite"
 
@@ -26,3 +29,9 @@ def test_landmarks_stay_within_a_hundredth_of_the_crop():
         crop = patch_of_hand(hand.landmarks).crop(image, exact.size)
         gaps.append(np.linalg.norm((exact(crop)[0] - rounded(crop)[0]).reshape(21, 3)[:, :2], axis=1).mean())
     assert 0 < np.mean(gaps) < exact.size / 100
+
+
+def test_a_detector_for_a_smaller_picture_finds_the_same_palm():
+    small = replace(PALMS, file=resized(model_bytes(PALMS.file), 128), grids=((16, 2), (8, 6)))
+    whole, quick = (Detector(model).find(demo_picture(1.1), Patch(480, 270, 540)) for model in (PALMS, small))
+    assert min(np.linalg.norm(palm.box.centre - whole[0].box.centre) for palm in quick) < 0.3 * whole[0].box.width

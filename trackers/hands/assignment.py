@@ -1,7 +1,7 @@
 """Gives out all hands at once, so that nobody has two of one side."""
 
 from collections.abc import Sequence
-from heapq import nlargest
+from operator import itemgetter
 
 from signcam.trackers.hands.signer import Signer
 from signcam.trackers.hands.track import Track
@@ -30,7 +30,7 @@ def assign(tracks: Sequence[Track], signers: Sequence[Signer]) -> None:
             for score, place in offers
             if place is None or place not in deal
         ]
-        deals = nlargest(BEAM, longer, key=lambda pair: pair[0])
+        deals = sorted(longer, key=itemgetter(0), reverse=True)[:BEAM]
     for signer in signers:
         signer.tracks = []
     for track, place in zip(tracks, deals[0][1], strict=True):
@@ -42,7 +42,7 @@ def assign(tracks: Sequence[Track], signers: Sequence[Signer]) -> None:
 def _score(track: Track, number: int, right: bool) -> float:
     """The model sometimes takes a palm for the back of the other hand, so the side of the body counts too."""
     claim = track.claims[number]
-    score = claim.fit + (track.chirality + claim.place) * (0.5 if right else -0.5)
+    score = claim.fit + (track.chirality + claim.side) * (0.5 if right else -0.5)
     if track.owner == number:
         score += KEEP_OWNER + KEEP_SIDE * (track.right == right)
     return score

@@ -2,21 +2,21 @@
 
 import math
 
-from signcam.core.values import Head
+from signcam.core.values import Array, Head
 from signcam.trackers.hands.landmarks import PALM_HEADS
 from signcam.trackers.hands.settings import HandSettings
 from signcam.trackers.hands.track import Claim, Track
 
 TURN_S = 1.0  # the shoulders follow the head's yaw this slowly, so a glance does not turn them
 AHEAD_HEADS = 0.9  # how far in front of the head people sign
-FOREARM_HEADS = 1.6
-ELBOW_DROP_HEADS = 2.4
+FOREARM_HEADS = 1.1
+USUAL_PALM_HEADS = 0.58
+ARM_DROP_HEADS = 2.4
 HIGHEST_HEADS, LOWEST_HEADS = -3.0, 7.0
 
 
 class Body:
-    def __init__(self, head: Head, time: float, settings: HandSettings) -> None:
-        self._settings = settings
+    def __init__(self, head: Head, time: float) -> None:
         self.facing = 0.0  # from -1, in profile towards the picture's left, to 1
         self.seen_at = -math.inf
         self.follow(head, time)
@@ -33,9 +33,11 @@ class Body:
         """The x that parts the right hand's side from the left's. In profile it lies ahead of the face."""
         return self.x + AHEAD_HEADS * self.facing * self.width
 
-    def reaches(self, centre: tuple[float, float], length: float, chirality: float = 0.0) -> bool:
+    def drop(self, centre: tuple[float, float]) -> float:
+        return (centre[1] - self.y) / self.width
+
+    def reaches(self, centre: tuple[float, float], length: float, chirality: float, settings: HandSettings) -> bool:
         """A neighbour's nearer hand is of the wrong side for where it is: ours would have to reach far across."""
-        settings = self._settings
         scale = max(length / PALM_HEADS, self.width)  # a hand held towards the camera looks larger, and farther out
         outward = (self.front - centre[0]) / scale * (1 if chirality > 0 else -1)
         across = settings.reach_heads
@@ -48,16 +50,24 @@ class Body:
         )
 
     def claim(self, track: Track) -> Claim:
-        """A hand held out between two people still points back to its owner's elbow."""
-        aside = (track.centre[0] - self.front) / self.width
-        wrist, knuckle = track.landmarks[0].tolist(), track.landmarks[9].tolist()
-        forearm = FOREARM_HEADS / max(math.dist(wrist, knuckle), 1.0)
-        elbow_aside = (wrist[0] - self.x) / self.width + forearm * (wrist[0] - knuckle[0])
-        elbow_drop = (wrist[1] - self.y) / self.width + forearm * (wrist[1] - knuckle[1])
+        """A hand held out between two people still points back along its own arm."""
+        x, y = self._arm(track.landmarks, track.centre)
         misfits = (
-            aside / 1.6,
-            elbow_aside / 1.3,
-            (elbow_drop - ELBOW_DROP_HEADS) / 2.0,
-            math.log(track.length / self.width / PALM_HEADS) / 0.35,
+            ((track.centre[0] - self.x) / self.width - AHEAD_HEADS / 2 * self.facing) / 1.5,
+            x / 1.5,
+            (y - ARM_DROP_HEADS) / 2.0,
+            math.log(track.length / self.width / USUAL_PALM_HEADS) / 0.35,
         )
-        return Claim(-sum(misfit**2 for misfit in misfits) / 2, -math.tanh(aside) * (1 - self.facing**2))
+        return Claim(-sum(misfit**2 for misfit in misfits) / 2, self.side(track.landmarks, track.centre))
+
+    def side(self, landmarks: Array, centre: tuple[float, float]) -> float:
+        """From -1 for the left to 1. A hand may cross the chest, but its arm stays on its own side."""
+        x, _ = self._arm(landmarks, centre)
+        return math.tanh(1.5 * (AHEAD_HEADS * self.facing - x)) * (1 - self.facing**2 / 2)
+
+    def _arm(self, landmarks: Array, centre: tuple[float, float]) -> tuple[float, float]:
+        """The middle of the forearm, if the wrist is straight."""
+        wrist, knuckle = landmarks[0].tolist(), landmarks[9].tolist()
+        back = FOREARM_HEADS / max(math.dist(wrist, knuckle), 1.0)
+        x = (centre[0] - self.x) / self.width
+        return x + back * (wrist[0] - knuckle[0]), self.drop(centre) + back * (wrist[1] - knuckle[1])

@@ -2,18 +2,18 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cache
 
+import cv2
 import numpy as np
 
 from signcam.core.values import Array
 from signcam.trackers.detector import Detection
-from signcam.trackers.model_files import model_bytes
+from signcam.trackers.hands.precision import landmark_model
 from signcam.trackers.network import Network, Patch
-from signcam.trackers.quantize import quantized
 
 FRAMED = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]  # the joints that the model was trained to have framed
-PALM_BONES = ((0, 5, 1.07), (0, 9, 1.0), (0, 13, 0.94), (0, 17, 0.92), (5, 17, 0.78))  # two joints, and a length
+BONE_PALMS = (1.07, 1.0, 0.94, 0.92)  # from the wrist to each knuckle
+WIDTH_PALMS = 0.78
 PALM_WEIGHTS = np.bincount([0, 1, 5, 9, 13, 17], minlength=21) / 6
 PALM_HEADS = 0.7  # a usual palm length, in head widths
 DEPTH_SCALE = 2.5  # the model gives depth at 0.4 of the scale of x and y
@@ -30,28 +30,25 @@ class Reading:
 
 class LandmarkReader:
     def __init__(self) -> None:
-        self._network = Network(_model(), brighten=True)
+        self._network = Network(landmark_model(), brighten=True)
 
-    def read(self, image: Array, patch: Patch, right: bool) -> Reading:
+    def read(self, image: Array, patch: Patch, right: bool, gains: Array | None = None) -> Reading:
         """A left hand is shown to the model mirrored, so that both hands get the same errors."""
         size = self._network.size
         patch = replace(patch, mirrored=not right)
-        points, presence, handedness, _ = self._network(patch.crop(image, size))
-        points = points.reshape(21, 3).astype(float)
-        depth = (points[:, 2:] - points[0, 2]) * DEPTH_SCALE * patch.side / size
-        chirality = (2 * float(handedness[0]) - 1) * (1 if right else -1)
-        return Reading(np.hstack([patch.to_picture(points[:, :2], size), depth]), float(presence[0]), chirality)
-
-
-@cache
-def _model() -> bytes:
-    return quantized(model_bytes("hand_landmark_lite.tflite"))
+        crop = patch.crop(image, size)
+        points, presence, handedness, _ = self._network(crop if gains is None else cv2.transform(crop, np.diag(gains)))
+        landmarks = points.reshape(21, 3).astype(float)
+        landmarks[:, :2] = patch.to_picture(landmarks[:, :2], size)
+        landmarks[:, 2] = (landmarks[:, 2] - landmarks[0, 2]) * (DEPTH_SCALE * patch.side / size)
+        return Reading(landmarks, float(presence[0]), (2 * float(handedness[0]) - 1) * (1 if right else -1))
 
 
 def palm_length(landmarks: Array) -> float:
     """From wrist to middle knuckle, in pixels. Depth counts, so turning the hand hardly changes it."""
-    joints = landmarks.tolist()
-    return max(sum(math.dist(joints[one], joints[other]) / length for one, other, length in PALM_BONES) / 5, 1.0)
+    wrist, knuckles = landmarks[0].tolist(), landmarks[5::4].tolist()
+    bones = [math.dist(wrist, knuckle) / usual for knuckle, usual in zip(knuckles, BONE_PALMS, strict=True)]
+    return max((sum(bones) + math.dist(knuckles[0], knuckles[-1]) / WIDTH_PALMS) / 5, 1.0)
 
 
 def palm_centre(landmarks: Array) -> tuple[float, float]:
@@ -60,22 +57,22 @@ def palm_centre(landmarks: Array) -> tuple[float, float]:
 
 
 def patch_of_palm(palm: Detection) -> Patch:
-    up, angle = _upright(palm.points[2] - palm.points[0])
-    x, y = palm.box.centre + 0.5 * palm.box.height * up
-    return Patch(x, y, 2.6 * max(palm.box.width, palm.box.height), angle)
+    up = _unit(complex(*(palm.points[2] - palm.points[0])))
+    return _patch(complex(*palm.box.centre) + 0.5 * palm.box.height * up, 2.6 * max(palm.box[2:]), up)
 
 
 def patch_of_hand(landmarks: Array) -> Patch:
-    points = landmarks[:, :2]
-    up, angle = _upright((points[5] + 2 * points[9] + points[13]) / 4 - points[0])
-    axes = np.array([[-up[1], up[0]], up])
-    turned = points[FRAMED] @ axes.T
-    low, high = turned.min(axis=0), turned.max(axis=0)
-    x, y = (low + high) / 2 @ axes + 0.1 * (high[1] - low[1]) * up
-    return Patch(x, y, max(2 * float((high - low).max()), 1.0), angle)
+    points = [complex(x, y) for x, y, _ in landmarks.tolist()]
+    up = _unit((points[5] + 2 * points[9] + points[13]) / 4 - points[0])
+    turned = [points[joint] / up for joint in FRAMED]
+    along, across = sorted(point.real for point in turned), sorted(point.imag for point in turned)
+    height, width = along[-1] - along[0], across[-1] - across[0]
+    return _patch(complex(along[0] + 0.6 * height, across[0] + width / 2) * up, max(2 * height, 2 * width, 1.0), up)
 
 
-def _upright(direction: Array) -> tuple[Array, float]:
-    """The unit vector along `direction`, and the angle of the patch in which it points up."""
-    angle = math.atan2(direction[0], -direction[1])
-    return np.array([math.sin(angle), -math.cos(angle)]), angle
+def _unit(direction: complex) -> complex:
+    return direction / abs(direction) if direction else -1j
+
+
+def _patch(centre: complex, side: float, up: complex) -> Patch:
+    return Patch(centre.real, centre.imag, side, math.atan2(up.real, -up.imag))

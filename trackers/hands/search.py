@@ -1,63 +1,66 @@
-"""Looks for palms within the signer's reach, and only as often as the picture calls for."""
+"""Looks for palms within the reach of those who lack a hand."""
 
-import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
 
-import cv2
 import numpy as np
 
-from signcam.core.values import Array, Head
+from signcam.core.values import Array
+from signcam.trackers.detector import PALMS, Detection, Detector, DetectorModel
+from signcam.trackers.hands.roster import Roster
 from signcam.trackers.hands.settings import HandSettings
-from signcam.trackers.hands.track import Track
+from signcam.trackers.hands.signer import Signer
+from signcam.trackers.hands.watch import signing_space
+from signcam.trackers.model_files import model_bytes
 from signcam.trackers.network import Patch
+from signcam.trackers.quantize import resized
 
-SPACE_HEADS = 7.0  # the side of the signing space
-CHEST_HEADS = 1.3  # its centre, below the head's
-VIEW_PIXELS = 48
+QUICK_PIXELS = 128
+SHARED_SPACES = 1.2  # one search serves everyone whose spaces fit in this many times the smallest
+MOST_PALMS = 4  # tried from one search
 
 
-class Watch:
-    """Says when one person's signing space is worth searching."""
-
+class PalmSearch:
     def __init__(self, settings: HandSettings) -> None:
         self._settings = settings
-        self._time = -math.inf
-        self._patch = Patch(0, 0, 1)
-        self._view = np.zeros((VIEW_PIXELS, VIEW_PIXELS), np.uint8)
+        self._quick, self._thorough = Detector(_quick_model()), Detector(PALMS)
 
-    def due(self, image: Array, time: float, head: Head | None, tracks: list[Track], lost: bool) -> Patch | None:
-        """Where to search now, if anywhere. It is always time when a hand was just `lost`."""
-        waited = time - self._time
-        if waited < self._settings.idle_search_interval_s and not lost:
-            # While no known hand moves, the landmark model is idle, and its time is spent here.
-            spare = head is not None and all(time - track.moved_at > 0.2 for track in tracks)
-            if not ((spare or waited >= self._settings.search_interval_s) and self._moved(image, head, tracks)):
-                return None
-        self._time, self._patch = time, signing_space(image, head)
-        self._view = self._look(image)
-        return self._patch
+    def find(self, image: Array, time: float, roster: Roster) -> Iterator[tuple[Detection, Signer]]:
+        """Palms, each with someone who could use it. There are none if it is not yet time to look."""
+        wanting = [signer for signer in roster.present if self._wants(signer, time, roster)]
+        while wanting:
+            first = wanting.pop(0)
+            chasing = first.chasing(time) if first.body else any(signer.chasing(time) for signer in roster.present)
+            if not (chasing or first.watch.due(image, time, first.body, roster.tracks)):
+                continue
+            group, space = [first], signing_space(image, first.body)
+            for other in list(wanting):
+                if wider := _shared([signing_space(image, signer.body) for signer in (*group, other)]):
+                    group, space = [*group, other], wider
+                    wanting.remove(other)
+            thorough = [signer.watch.search(image, time, signer.body) for signer in group]
+            detector = self._thorough if thorough[0] else self._quick
+            for palm in detector.find(image, space, self._settings.min_palm_score)[:MOST_PALMS]:
+                if signer := next((signer for signer in group if signer.could_use(palm)), None):
+                    yield palm, signer
 
-    def _look(self, image: Array) -> Array:
-        return cv2.resize(self._patch.grey(image, 2 * VIEW_PIXELS), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-
-    def _moved(self, image: Array, head: Head | None, tracks: list[Track]) -> bool:
-        """Whether something as thick as a hand has changed since the last search, the head and known hands aside."""
-        contrast = cv2.meanStdDev(self._view)[1][0, 0]
-        changed = (cv2.absdiff(self._look(image), self._view) > 0.25 * contrast + 1).view(np.uint8)
-        known = [(track.centre, 1.5 * track.length) for track in tracks]
-        known += [(tuple(head.box.centre), 0.8 * head.box.width)] if head else []
-        for centre, radius in known:
-            x, y = self._patch.to_crop(np.array(centre), VIEW_PIXELS)
-            cv2.circle(changed, (int(x), int(y)), round(radius * VIEW_PIXELS / self._patch.side), (0,), cv2.FILLED)
-        return bool(cv2.erode(changed, np.ones((2, 2), np.uint8)).any())
+    def _wants(self, signer: Signer, time: float, roster: Roster) -> bool:
+        """A picture without heads is taken to hold two hands at most, whoever's they are."""
+        if signer.body is None:
+            return len(roster.tracks) < 2
+        return len(signer.tracks) < 2 and time - signer.body.seen_at < self._settings.hidden_head_s
 
 
-def signing_space(image: Array, head: Head | None) -> Patch:
-    """The square in front of the signer, moved and shrunk so that little of it is wasted outside the picture."""
-    size = np.array(image.shape[1::-1], float)
-    if head is None:
-        return Patch(size[0] / 2, size[1] / 2, size.max())
-    side = min(SPACE_HEADS * head.box.width, size.max())
-    chest = head.box.centre + np.array([0, CHEST_HEADS * head.box.width])
-    margin = np.minimum(side, size) / 2
-    x, y = chest.clip(margin, size - margin)
-    return Patch(x, y, side)
+def _shared(spaces: Sequence[Patch]) -> Patch | None:
+    """One square around all these, unless it would make somebody's palms too small to find."""
+    centres, sides = np.array([(space.x, space.y) for space in spaces]), np.array([[space.side] for space in spaces])
+    low, high = (centres - sides / 2).min(axis=0), (centres + sides / 2).max(axis=0)
+    (x, y), side = (low + high) / 2, float((high - low).max())
+    return Patch(x, y, side) if side <= SHARED_SPACES * sides.min() else None
+
+
+@cache
+def _quick_model() -> DetectorModel:
+    grids = ((QUICK_PIXELS // 8, 2), (QUICK_PIXELS // 16, 6))
+    return replace(PALMS, file=resized(model_bytes(str(PALMS.file)), QUICK_PIXELS), grids=grids)

@@ -1,3 +1,4 @@
+import math
 from dataclasses import dataclass
 
 
@@ -5,13 +6,17 @@ from dataclasses import dataclass
 class HandSettings:
     """Longer intervals cost less CPU and notice things later. They fall between the frame times of usual rates."""
 
-    other_interval_s: float = 0.09  # between readings of the hand that is not dominant
+    other_interval_s: float = 0.09  # between readings of the hand that is not dominant; twice this for one in the lap
     still_interval_s: float = 0.31  # between readings of a hand whose picture has not changed
     search_interval_s: float = 0.09  # between looks for a missing hand, while something moves
     idle_search_interval_s: float = 0.51  # and while nothing does
+    search_burst: int = 10  # searches in a row that may find nothing
+    searches_per_s: float = 4.0  # after those
     chase_s: float = 0.21  # a dominant hand that was just lost is looked for in every frame, for this long
     coast_s: float = 0.075  # a hand that the model misses is carried by optical flow for this long
     gap_s: float = 0.6  # after a longer break in the video, the hands are found afresh
+    dominance_memory_s: float = 20.0  # how long past signing counts
+    takeover_s: float = 0.8  # the other hand leads after signing alone for this long, or less if it has signed much
     hidden_head_s: float = 2.0  # someone whose head and hands are unseen for this long is given no new hand
     min_palm_score: float = 0.35
     new_evidence: float = 0.5  # palm score × presence, for a new hand
@@ -24,5 +29,7 @@ class HandSettings:
     reach_heads: float = 3.6  # and how far out
 
 
-# A file can wait: both hands are measured in every frame.
-FILE_SETTINGS = HandSettings(other_interval_s=0.0, still_interval_s=0.0)
+# A file can wait: both hands are measured in every frame. It has one dominant hand throughout.
+FILE_SETTINGS = HandSettings(
+    other_interval_s=0.0, still_interval_s=0.0, dominance_memory_s=math.inf, takeover_s=math.inf
+)

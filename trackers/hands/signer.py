@@ -2,15 +2,21 @@
 
 import math
 
-from signcam.core.values import Hand, Head
+from signcam.core.values import Array, Hand, Head
+from signcam.trackers.detector import Detection
 from signcam.trackers.hands.body import Body
 from signcam.trackers.hands.dominance import Dominance
-from signcam.trackers.hands.search import Watch
+from signcam.trackers.hands.effort import LAP_HEADS
 from signcam.trackers.hands.settings import HandSettings
+from signcam.trackers.hands.skin import Skin
 from signcam.trackers.hands.track import Claim, Track
+from signcam.trackers.hands.watch import Watch
 
+STIR_PALMS = 0.25  # a hand in the lap that has moved this far may be coming up
 NOBODY = 0  # the number of hands that no head goes with
-NO_HEAD = Claim(fit=-6.0, place=0.0)  # someone whose head is hidden must fit a hand better than this
+NO_HEAD = Claim(fit=-6.0, side=0.0)
+HIDDEN_FIT = -3.0  # what a hidden head costs a claim, so that only a good fit beats NO_HEAD
+STRAYED_FIT = -4.5  # the worst that a hand can fit its hidden owner, who may have moved anywhere
 
 
 class Signer:
@@ -20,16 +26,18 @@ class Signer:
         self.head: Head | None = None
         self.body: Body | None = None
         self.tracks: list[Track] = []
-        self.watch = Watch(settings)
+        self.skin = Skin()
+        self.watch = Watch(settings, self.skin)
         self.seen_at = self._dominant_seen_at = -math.inf
-        self._dominance = Dominance()
+        self._dominance = Dominance(settings)
+        self._count = 0
 
     @property
     def leading(self) -> bool | None:
         """Whether the dominant hand is the right one."""
         return self._dominance.right if self.choice == "auto" else self.choice == "right"
 
-    def look(self, head: Head | None, time: float) -> None:
+    def look(self, image: Array, time: float, head: Head | None) -> None:
         self.head = head
         if head is None:
             if self.number == NOBODY:
@@ -37,14 +45,36 @@ class Signer:
             return
         self.seen_at = time
         if self.body is None:
-            self.body = Body(head, time, self._settings)
+            self.body = Body(head, time)
         self.body.follow(head, time)
+        self.skin.sample(image, time, head)
+
+    def interval_s(self, track: Track, moving: bool) -> float:
+        """How long a hand may go without a reading."""
+        settings = self._settings
+        if not moving:
+            return settings.still_interval_s
+        if self.body and self.head and self.body.drop(track.centre) > LAP_HEADS and track.carried_palms < STIR_PALMS:
+            return 2 * settings.other_interval_s
+        return 0.0 if track.right == self.leading else settings.other_interval_s
 
     def claim(self, track: Track) -> Claim | None:
-        """None for a hand that cannot be this person's. While the head is hidden, the hands may go anywhere."""
-        if self.body is None or (self.head is None and track.owner == self.number):
-            return Claim(0.0, 0.0) if track.owner == self.number else NO_HEAD
-        return self.body.claim(track) if self.body.reaches(track.centre, track.length, track.chirality) else None
+        """None for a hand that cannot be this person's."""
+        if self.body is None:
+            return NO_HEAD
+        if self.head is None and track.owner == self.number:
+            return Claim(max(self.body.claim(track).fit, STRAYED_FIT) + HIDDEN_FIT, 0.0)
+        if not self.body.reaches(track.centre, track.length, track.chirality, self._settings):
+            return None
+        fit, side = self.body.claim(track)
+        return Claim(fit if self.head else fit + HIDDEN_FIT, side)
+
+    def could_use(self, palm: Detection) -> bool:
+        """Whether a palm is worth a reading of the landmark model."""
+        x, y = palm.box.centre
+        return len(self.tracks) < 2 and (
+            self.body is None or self.body.reaches((x, y), palm.box.width, 0, self._settings)
+        )
 
     def chasing(self, time: float) -> bool:
         """Whether the dominant hand was lost a moment ago."""
@@ -52,7 +82,10 @@ class Signer:
         return lately and all(track.right != self.leading for track in self.tracks)
 
     def report(self, time: float, missed: list[Track]) -> list[Hand]:
-        self._dominance.update(self.tracks, time, self.head)
+        self._dominance.update(time, self.head, self.tracks)
+        if len(self.tracks) != self._count:
+            self._count = len(self.tracks)
+            self.watch.renew()
         leading, hands = self.leading, []
         for track in sorted(self.tracks, key=lambda track: track.right != leading):
             hands.append(Hand(track.landmarks, track.right, track.right == leading, track.presence, track.measured))

@@ -3,26 +3,21 @@
 import math
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from signcam.core.values import Array
+from signcam.trackers.hands.flow import Flow
 from signcam.trackers.hands.landmarks import Reading, palm_centre, palm_length
-from signcam.trackers.network import Patch
 
-VIEW_PIXELS = 64
-VIEW_PALMS = 4.5
-FLOW_JOINTS = [0, 2, 5, 6, 9, 10, 13, 14, 17, 18]
-FLOW_STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03)
-STILL_CONTRAST = 0.2  # a change counts from this share of the hand's contrast, so that dim light is no different
-MEMORY_S = 0.4  # of the running means of side and presence
+FAST_PALMS_PER_S = 3.0
+MEMORY_S = 0.4  # of the running means of side, owner and presence
 
 
 class Claim(NamedTuple):
     """How well a hand fits a person, as a log-likelihood, and its side of their body, from -1 for the left to 1."""
 
     fit: float
-    place: float
+    side: float
 
 
 class Track:
@@ -34,14 +29,21 @@ class Track:
         self.claims: dict[int, Claim] = {}
         self.presence = 0.0
         self.chirality = 0.0  # the model's opinion, from -1 for a left hand to 1
-        self.born = self.moved_at = time
-        self.read_at = -math.inf
+        self._born = self.moved_at = time
+        self.read_at, self._read_centre = -math.inf, (0.0, 0.0)
+        self._flow = Flow()
         self.correct(image, time, reading)
 
-    def weigh(self, number: int, claim: Claim) -> None:
-        """Add what the last reading says for one person."""
-        old = self.claims.get(number, claim)
-        self.claims[number] = Claim(*(mean + self._share * (new - mean) for mean, new in zip(old, claim, strict=True)))
+    @property
+    def carried_palms(self) -> float:
+        """How far optical flow has moved the hand since its last reading."""
+        return math.dist(self.centre, self._read_centre) / self.length
+
+    @property
+    def doubt(self) -> float:
+        """How badly the hand suits the side that it was given."""
+        side = self.claims[self.owner].side if self.owner in self.claims else 0.0
+        return (self.chirality + side) * (-1 if self.right else 1)
 
     def same_hand(self, other: "Track") -> bool:
         length = max(self.length, other.length)
@@ -52,32 +54,27 @@ class Track:
     def correct(self, image: Array, time: float, reading: Reading) -> None:
         self.landmarks = self._read = reading.landmarks
         self.centre, self.length = palm_centre(self.landmarks), palm_length(self.landmarks)
-        self._share = 1 - math.exp((self.read_at - time) / min(MEMORY_S, time - self.born + 1e-3))
+        self.fast = math.dist(self.centre, self._read_centre) > FAST_PALMS_PER_S * self.length * (time - self.read_at)
+        self._share = 1 - math.exp((self.read_at - time) / min(MEMORY_S, time - self._born + 1e-3))
         self.chirality += self._share * (reading.chirality - self.chirality)
         self.presence += self._share * (reading.presence - self.presence)
-        self.read_at, self.measured = time, True
-        self._patch = Patch(self.centre[0], self.centre[1], VIEW_PALMS * self.length)
-        self._view = self._patch.grey(image, VIEW_PIXELS)
-        joints = self._patch.to_crop(self.landmarks[:, :2], VIEW_PIXELS).astype(np.float32) - 0.5
-        x, y, width, height = cv2.boundingRect(joints)
-        self._hand = np.s_[max(y - 2, 0) : y + height + 2, max(x - 2, 0) : x + width + 2]
-        self._joints = joints[FLOW_JOINTS]
+        self.read_at, self._read_centre, self.measured = time, self.centre, True
+        self._flow.start(image, self.landmarks, self.centre, self.length)
+
+    def weigh(self, claims: dict[int, Claim]) -> None:
+        """Add what the last reading says for each person. Those who make no claim lose theirs."""
+        before, self.claims = self.claims, {}
+        for number, new in claims.items():
+            fit, side = before.get(number, new)
+            self.claims[number] = Claim(fit + self._share * (new.fit - fit), side + self._share * (new.side - side))
 
     def carry(self, image: Array, time: float) -> bool:
         """Move the landmarks with the picture since the last reading. False if the hand's picture is unchanged."""
         self.measured = False
-        view = self._patch.grey(image, VIEW_PIXELS)
-        before = self._view[self._hand]
-        change = cv2.blur(cv2.subtract(view[self._hand], before, dtype=cv2.CV_32F), (2, 2))
-        if cv2.norm(change, cv2.NORM_INF) <= STILL_CONTRAST * cv2.meanStdDev(before)[1][0, 0]:
+        if not self._flow.changed(image):
             return False
         self.moved_at = time
-        moved, found, _ = cv2.calcOpticalFlowPyrLK(
-            self._view, view, self._joints, self._joints.copy(), winSize=(8, 8), maxLevel=2, criteria=FLOW_STOP
-        )
-        steps = np.sort((moved - self._joints)[found[:, 0] > 0], axis=0)
-        if (count := len(steps)) > len(self._joints) / 2:
-            x, y = (steps[count // 2] + steps[(count - 1) // 2]) * (self._patch.side / VIEW_PIXELS / 2)
-            self.landmarks = self._read + np.array([x, y, 0])
-            self.centre = (self._patch.x + float(x), self._patch.y + float(y))
+        if step := self._flow.step():
+            self.landmarks = self._read + np.array([*step, 0.0])
+            self.centre = (self._read_centre[0] + step[0], self._read_centre[1] + step[1])
         return True

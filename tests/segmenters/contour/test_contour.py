@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from signcam.segmenters.contour import ContourSettings, ContourTracker
+from signcam.segmenters.contour import ContourSettings, ContourTracker, contour_of
 from signcam.segmenters.curvature import mirrored
 from signcam.stream.sources.demo_brush import SKIN
 from signcam.stream.sources.demo_hand import SHAPES, draw_hand, handshape, joints
@@ -109,3 +109,29 @@ def test_any_landmarks_give_a_finite_outline_or_none(seed, spread, offset, brigh
     image = rng.integers(brightness + 1, size=(50, 70, 3), dtype=np.uint8)
     contour = outline(image, rng.normal(offset, spread, (21, 3)))
     assert contour is None or np.isfinite([*contour.points.ravel(), *contour.curvature]).all()
+
+
+def test_carried_landmarks_carry_the_outline():
+    image, points, _ = drawn("L")
+    tracker = ContourTracker()
+    first = outline(image, points, tracker=tracker)
+    moved = tracker.update(image * 0, 0.03, [Hand(points + np.array([7, 0, 0]), True, True, 1, measured=False)])
+    assert moved.points == pytest.approx(first.points + np.array([7, 0]))
+    assert moved.curvature.tolist() == first.curvature.tolist()
+
+
+@given(st.sampled_from(sorted(SHAPES)), st.floats(-180, 180), st.booleans())
+def test_landmarks_alone_give_much_the_same_outline(shape, roll, right):
+    image, points, covered = drawn(shape, roll)
+    if not right:
+        image, points, covered = cv2.flip(image, 1), points * (-1, 1, 1) + (SIZE, 0, 0), covered[:, ::-1]
+    sketched, seen = contour_of(Hand(points, right, True, 1)), outline(image, points, right)
+    assert overlap(sketched, covered) > 0.72
+    assert np.median(np.linalg.norm(sketched.points - seen.points, axis=1)) < 20  # three centimetres
+    assert sketched.curvature.mean() == pytest.approx(1)
+
+
+@given(st.integers(0, 1000), st.sampled_from([0, 0.5, 20, 1e6]), st.sampled_from([0, 1, 1000]))
+def test_any_landmarks_alone_give_a_finite_outline(seed, spread, depth):
+    contour = contour_of(Hand(np.random.default_rng(seed).normal(0, spread, (21, 3)) * (1, 1, depth), True, True, 1))
+    assert np.isfinite([*contour.points.ravel(), *contour.curvature]).all()

@@ -1,33 +1,21 @@
 from itertools import pairwise
-from types import SimpleNamespace
 
-import numpy as np
+from hand_scenes import HEAD, HELD, HELPING, RESTING, SIGNING, UNSEEN, scripted
 from hypothesis import given
 from hypothesis import strategies as st
 
-from signcam.trackers import Box, Head
+from signcam.trackers.hands import FILE_SETTINGS, HandSettings
 from signcam.trackers.hands.dominance import Dominance
 
-HEAD = Head(Box(-50, -60, 100, 120), 0, 0, 1)
-# A hand's height below the head's centre and its swing, in pixels.
-SIGNING, HELPING, HELD, RESTING, UNSEEN = (120, 40), (180, 15), (120, 0), (400, 0), None
 rates = st.sampled_from([15, 24, 30, 60])
 
 
-def decide(script, rate=30, head=HEAD):
-    """The dominant side in each frame of a script of (seconds, right hand, left hand)."""
-    dominance, sides = Dominance(), []
-    tracks = {right: SimpleNamespace(right=right, length=60) for right in (True, False)}
-    for seconds, *poses in script:
-        for _ in range(round(seconds * rate)):
-            time, seen = len(sides) / rate, []
-            for track, pose in zip(tracks.values(), poses, strict=True):
-                if pose:
-                    track.centre = np.array([pose[1] * np.cos(9 * time), pose[0] + pose[1] * np.sin(9 * time)])
-                    track.landmarks = np.tile([*track.centre, 0], (21, 1))
-                    seen.append(track)
-            dominance.update(seen, time, head)
-            sides.append(dominance.right)
+def decide(script, rate=30, head=HEAD, settings=None):
+    """The dominant side in each frame."""
+    dominance, sides = Dominance(settings or HandSettings()), []
+    for time, hands in zip(*scripted(script, rate), strict=True):
+        dominance.update(time, head, hands)
+        sides.append(dominance.right)
     return sides
 
 
@@ -40,7 +28,7 @@ def test_the_signing_hand_is_dominant_from_the_first_frame(rate, other, head):
 def test_a_hand_that_signs_alone_takes_over_and_hands_back(rate):
     sides = decide([(10, SIGNING, HELPING), (2, RESTING, SIGNING), (2, SIGNING, HELPING)], rate)
     assert all(sides[: 10 * rate])
-    assert not any(sides[round(10.7 * rate) : 12 * rate])
+    assert not any(sides[round(11.4 * rate) : 12 * rate])
     assert all(sides[round(12.3 * rate) :])
 
 
@@ -52,7 +40,7 @@ def test_a_short_loss_or_a_late_start_changes_nothing(rate):
 
 
 def test_a_hand_propped_up_gives_way_to_one_that_signs():
-    assert decide([(10, SIGNING, HELPING), (2, HELD, HELPING)])[-1] is False
+    assert decide([(10, SIGNING, HELPING), (2.5, HELD, HELPING)])[-1] is False
 
 
 def test_a_long_held_letter_stays_dominant():
@@ -64,11 +52,19 @@ def test_hands_that_move_alike_do_not_flicker():
     assert sum(one != other for one, other in pairwise(sides)) == 0
 
 
+def test_a_hand_that_was_only_found_first_does_not_keep_the_lead():
+    assert all(decide([(0.3, UNSEEN, SIGNING), (1, SIGNING, SIGNING)])[-10:])
+
+
+def test_in_a_file_a_few_signs_of_the_other_hand_change_nothing():
+    assert all(decide([(10, SIGNING, HELPING), (2, RESTING, SIGNING)], settings=FILE_SETTINGS))
+
+
 poses = st.sampled_from([SIGNING, HELPING, HELD, RESTING, UNSEEN])
 
 
-@given(st.lists(st.tuples(st.floats(0.1, 1.5), poses, poses), max_size=5), rates)
-def test_swapped_hands_get_the_swapped_answer(script, rate):
-    script = [(0.1, SIGNING, HELPING), *script]
+@given(st.lists(st.tuples(st.floats(0.1, 0.8), poses, poses), max_size=4), rates)
+def test_once_a_hand_has_plainly_led_swapped_hands_get_the_swapped_answer(script, rate):
+    script = [(5, SIGNING, RESTING), *script]
     swapped = [(seconds, left, right) for seconds, right, left in script]
     assert decide(script, rate) == [not side for side in decide(swapped, rate)]

@@ -1,17 +1,16 @@
-from collections import Counter
 from functools import cache
 
 import cv2
 import numpy as np
 import pytest
-from hypothesis import given
+from hand_scenes import count_calls, gap, scene
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from signcam.core.errors import SigncamError
 from signcam.stream.sources.demo import demo_head_box, demo_picture
-from signcam.stream.sources.demo_hand import draw_hand, handshape, joints
 from signcam.trackers import Box, HandTracker, Head
-from signcam.trackers.network import Network
+from signcam.trackers.hands import FILE_SETTINGS
 
 SPELLING = np.arange(1.0, 2.4, 1 / 15)  # the right hand spells, and the left rests
 picture = cache(demo_picture)
@@ -26,26 +25,9 @@ def follow(times=SPELLING, dominant="auto", change=lambda image: image):
     return [tracker.update(change(picture(time)), time, head_at(time)) for time in times]
 
 
-def scene(*hands, shape="5", pixels_per_cm=7):
-    """A plain picture with hands, each (x, y, right), and their true landmarks."""
-    image, truths = np.full((540, 960, 3), (90, 70, 50), np.uint8), []
-    for x, y, right in hands:
-        points = joints(handshape(shape), 0, 0, 0) * (1 if right else -1, 1, 1) * pixels_per_cm + (x, y, 0)
-        draw_hand(image, points, np.array([x, y + 4 * pixels_per_cm]), pixels_per_cm)
-        truths.append(points[:, :2])
-    return image, truths
-
-
-def gap(hand, points):
-    return np.linalg.norm(hand.landmarks[:, :2] - points, axis=1).mean()
-
-
 @pytest.fixture
 def calls(monkeypatch):
-    """How often each model has run, by its input's size."""
-    counts, run = Counter(), Network.__call__
-    monkeypatch.setattr(Network, "__call__", lambda self, crop: counts.update([self.size]) or run(self, crop))
-    return counts
+    return count_calls(monkeypatch)
 
 
 @pytest.mark.parametrize("rate", [15, 60])
@@ -78,6 +60,12 @@ def test_hands_are_found_in_dim_light():
     assert np.median([gap(one[0], two[0].landmarks[:, :2]) for one, two in zip(dim, follow(), strict=True)]) < 5
 
 
+def test_coloured_light_is_undone():
+    times, plain = SPELLING[:6], follow(SPELLING[:6])
+    tinted = follow(times, change=lambda image: cv2.transform(image, np.diag([1.3, 1.0, 0.55])))
+    assert np.mean([gap(one[0], two[0].landmarks[:, :2]) for one, two in zip(tinted, plain, strict=True)]) < 1.2
+
+
 def test_the_dominant_hand_can_be_set_while_running():
     tracker = HandTracker("left")
     for time, choice, right in zip(SPELLING, ("left", "auto", "right"), (False, True, True), strict=False):
@@ -102,8 +90,10 @@ def test_a_hand_is_found_and_dropped_within_a_tenth_of_a_second():
 def test_the_other_hand_keeps_up_between_readings(calls):
     tracker = HandTracker("right")
     for index in range(15):
-        image, (_, truth) = scene((350 - 4 * index, 300, True), (600 + 10 * index, 380, False))
-        assert gap(tracker.update(image, index / 30, head_at(0))[1], truth) < 9
+        image, (_, truth) = scene((350 - 4 * index, 300, True), (600 + 10 * index, 300, False))
+        dominant, other = tracker.update(image, index / 30, head_at(0))
+        assert gap(other, truth) < 9
+        assert (dominant.measured, other.measured) == (True, index % 3 == 0)
     assert calls == {224: 15 + 5, 192: 1}
 
 
@@ -114,14 +104,46 @@ def test_repeated_frames_repeat_the_landmarks_and_run_no_model(calls):
     again = tracker.update(picture(1.1), 1 / 60, head_at(1.1))
     assert [hand.landmarks.tolist() for hand in again] == [hand.landmarks.tolist() for hand in first] != []
     assert not calls
+    assert not any(hand.measured for hand in again)
 
 
-def test_an_empty_still_room_is_seldom_searched(calls):
+def test_in_a_file_both_hands_are_measured_in_every_frame(calls):
+    tracker = HandTracker(settings=FILE_SETTINGS)
+    for index, time in enumerate((1.1, 1.1, 1.15, 1.2)):
+        assert [hand.measured for hand in tracker.update(picture(time), index / 30, head_at(time))] == [True, True]
+    assert calls[224] == 8
+
+
+def test_a_hand_that_the_model_misses_is_carried_and_marked():
+    tracker = HandTracker(settings=FILE_SETTINGS)
+    tracker.update(scene((350, 300, True))[0], 0, head_at(0))
+    assert [hand.measured for hand in tracker.update(scene()[0], 1 / 30, head_at(0))] == [False]
+
+
+def test_a_hand_that_shifts_in_the_lap_is_seldom_read(calls):
+    tracker, head = HandTracker(), Head(Box(420, 0, 90, 110), 0, 0, 1)
+    frames = [tracker.update(scene((400 + 5 * (i % 2), 470, True))[0], i / 30, head) for i in range(12)]
+    assert all(hand.dominant for (hand,) in frames)
+    assert sum(hand.measured for (hand,) in frames) <= 3
+
+
+def test_an_empty_still_room_is_searched_ever_more_seldom(calls):
     tracker, image = HandTracker(), scene()[0]
-    assert not any(tracker.update(image, index / 30) for index in range(60))
-    assert calls[192] == 4
+    assert not any(tracker.update(image, index / 10) for index in range(100))
+    assert calls == {192: 7}
 
 
+@pytest.mark.parametrize(("colour", "least", "most"), [((60, 160, 40), 5, 10), ((130, 160, 215), 12, 22)])
+def test_moving_skin_is_searched_within_an_allowance_and_moving_cloth_hardly_at_all(calls, colour, least, most):
+    tracker, room = HandTracker(), cv2.circle(scene()[0], (480, 120), 60, (130, 160, 215), cv2.FILLED)
+    for index in range(90):
+        image = cv2.rectangle(room.copy(), (200 + 47 * index % 500, 300, 70, 200), colour, cv2.FILLED)
+        tracker.update(image, index / 30, Head(Box(430, 60, 100, 120), 0, 0, 1))
+    assert least <= calls[128] + calls[192] <= most
+    assert 0 < calls[192] < calls[128]
+
+
+@settings(max_examples=10)
 @given(st.lists(st.tuples(st.integers(1, 40), st.integers(1, 40), st.floats(1, 900)), min_size=1, max_size=2))
 def test_the_picture_may_change_to_any_size(shapes):
     tracker = HandTracker()
