@@ -25,7 +25,7 @@ from signcam.trackers.hands import FILE_SETTINGS
 
 CHECKPOINT = "checkpoint.npz"
 CHECKPOINT_FRAMES = 450
-FEATURES_VERSION = 4
+FEATURES_VERSION = 5
 
 
 def tracking_version() -> str:

@@ -3,12 +3,12 @@
 import math
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from signcam.core.values import Array
 from signcam.trackers.detector import Detection
 from signcam.trackers.hands.precision import landmark_model
+from signcam.trackers.hands.skin import Skin
 from signcam.trackers.network import Network, Patch
 
 FRAMED = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]  # the joints that the model was trained to have framed
@@ -32,12 +32,11 @@ class LandmarkReader:
     def __init__(self) -> None:
         self._network = Network(landmark_model(), brighten=True)
 
-    def read(self, image: Array, patch: Patch, right: bool, gains: Array | None = None) -> Reading:
+    def read(self, image: Array, patch: Patch, right: bool, skin: Skin) -> Reading:
         """A left hand is shown to the model mirrored, so that both hands get the same errors."""
         size = self._network.size
         patch = replace(patch, mirrored=not right)
-        crop = patch.crop(image, size)
-        points, presence, handedness, _ = self._network(crop if gains is None else cv2.transform(crop, np.diag(gains)))
+        points, presence, handedness, _ = self._network(skin.in_white_light(patch.crop(image, size)))
         landmarks = points.reshape(21, 3).astype(float)
         landmarks[:, :2] = patch.to_picture(landmarks[:, :2], size)
         landmarks[:, 2] = (landmarks[:, 2] - landmarks[0, 2]) * (DEPTH_SCALE * patch.side / size)

@@ -41,7 +41,8 @@ class PalmSearch:
                     wanting.remove(other)
             thorough = [signer.watch.search(image, time, signer.body) for signer in group]
             detector = self._thorough if thorough[0] else self._quick
-            for palm in detector.find(image, space, self._settings.min_palm_score)[:MOST_PALMS]:
+            palms = detector.find(first.skin.in_white_light(image), space, self._settings.min_palm_score)
+            for palm in palms[:MOST_PALMS]:
                 if signer := next((signer for signer in group if signer.could_use(palm)), None):
                     yield palm, signer
 

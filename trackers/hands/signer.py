@@ -13,6 +13,8 @@ from signcam.trackers.hands.track import Claim, Track
 from signcam.trackers.hands.watch import Watch
 
 STIR_PALMS = 0.25  # a hand in the lap that has moved this far may be coming up
+TRANSIT_PALMS = 0.08  # a fast hand that has moved less than this since its reading has stopped, or flow has lost it
+EAGER_S = 1.5  # after a raised hand is lost, searches are not counted for this long
 NOBODY = 0  # the number of hands that no head goes with
 NO_HEAD = Claim(fit=-6.0, side=0.0)
 HIDDEN_FIT = -3.0  # what a hidden head costs a claim, so that only a good fit beats NO_HEAD
@@ -28,7 +30,7 @@ class Signer:
         self.tracks: list[Track] = []
         self.skin = Skin()
         self.watch = Watch(settings, self.skin)
-        self.seen_at = self._dominant_seen_at = -math.inf
+        self.seen_at = self._dominant_seen_at = self._dropped_at = -math.inf
         self._dominance = Dominance(settings)
         self._count = 0
 
@@ -49,14 +51,22 @@ class Signer:
         self.body.follow(head, time)
         self.skin.sample(image, time, head)
 
-    def interval_s(self, track: Track, moving: bool) -> float:
-        """How long a hand may go without a reading."""
+    @property
+    def signing(self) -> bool:
+        return any(not self._in_lap(track) for track in self.tracks)
+
+    def interval_s(self, track: Track, moving: bool, crowded: bool) -> float:
+        """How long a hand may go without a reading. It is `crowded` while several people sign at once."""
         settings = self._settings
         if not moving:
             return settings.still_interval_s
-        if self.body and self.head and self.body.drop(track.centre) > LAP_HEADS and track.carried_palms < STIR_PALMS:
+        if self._in_lap(track) and track.carried_palms < STIR_PALMS:
             return 2 * settings.other_interval_s
-        return 0.0 if track.right == self.leading else settings.other_interval_s
+        if track.right != self.leading:
+            return settings.other_interval_s
+        # Letters are made with the wrist nearly still, so none is lost between these readings.
+        in_transit = crowded and track.fast and track.carried_palms > TRANSIT_PALMS
+        return settings.other_interval_s / 2 if in_transit else 0.0
 
     def claim(self, track: Track) -> Claim | None:
         """None for a hand that cannot be this person's."""
@@ -83,9 +93,11 @@ class Signer:
 
     def report(self, time: float, missed: list[Track]) -> list[Hand]:
         self._dominance.update(time, self.head, self.tracks)
-        if len(self.tracks) != self._count:
-            self._count = len(self.tracks)
+        if any(track.owner == self.number and not self._in_lap(track) for track in missed):
+            self._dropped_at = time
+        if time - self._dropped_at < EAGER_S or len(self.tracks) > self._count:
             self.watch.renew()
+        self._count = len(self.tracks)
         leading, hands = self.leading, []
         for track in sorted(self.tracks, key=lambda track: track.right != leading):
             hands.append(Hand(track.landmarks, track.right, track.right == leading, track.presence, track.measured))
@@ -93,3 +105,6 @@ class Signer:
             if track.right == leading and track not in missed:
                 self._dominant_seen_at = time
         return hands
+
+    def _in_lap(self, track: Track) -> bool:
+        return self.body is not None and self.head is not None and self.body.drop(track.centre) > LAP_HEADS

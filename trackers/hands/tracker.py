@@ -67,20 +67,21 @@ class PeopleHands:
         """Keep the tracks whose hands are still there, and return those that the model missed."""
         kept: list[Track] = []
         missed: list[Track] = []
+        crowded = sum(signer.signing for signer in self._roster.present) > 1
         for signer in self._roster.present:
             signer.choice = self._choices.get(signer.number, self._choice)
             for track in signer.tracks:
-                (kept if self._follow(track, image, signer) else missed).append(track)
+                (kept if self._follow(track, image, signer, crowded) else missed).append(track)
         self._lost = [track for track in {*self._lost, *missed} if self._time - track.read_at < self._settings.gap_s]
         self._roster.deal(kept)
         return missed
 
-    def _follow(self, track: Track, image: Array, signer: Signer) -> bool:
+    def _follow(self, track: Track, image: Array, signer: Signer, crowded: bool) -> bool:
         """Bring a track up to this picture. False if its hand is gone."""
         settings, time = self._settings, self._time
-        if time - track.read_at < signer.interval_s(track, track.carry(image, time)):
+        if time - track.read_at < signer.interval_s(track, track.carry(image, time), crowded):
             return True
-        reading = self._reader.read(image, patch_of_hand(track.landmarks), track.right, signer.skin.gains)
+        reading = self._reader.read(image, patch_of_hand(track.landmarks), track.right, signer.skin)
         if reading.presence < settings.min_presence:
             return False
         track.correct(image, time, reading)
@@ -88,15 +89,18 @@ class PeopleHands:
 
     def _try(self, palm: Detection, image: Array, signer: Signer) -> None:
         settings, centre = self._settings, palm.box.centre
-        again = any(math.dist(centre, track.centre) < 2 * track.length for track in self._lost)
+        again = [track for track in self._lost if math.dist(centre, track.centre) < 2 * track.length]
         needed = settings.found_again_evidence if again else settings.new_evidence
         known = any(math.dist(centre, track.centre) < 0.5 * track.length for track in self._roster.tracks)
         if known or palm.score < needed:
             return
         right = bool(centre[0] < (signer.body.front if signer.body else image.shape[1] / 2))
-        reading = self._reader.read(image, patch_of_palm(palm), right, signer.skin.gains)
+        reading = self._reader.read(image, patch_of_palm(palm), right, signer.skin)
         if palm.score * reading.presence >= needed:
-            self._roster.add(Track(image, self._time, reading, right))
+            track = Track(image, self._time, reading, right)
+            if len(owners := {lost.owner for lost in again}) == 1:
+                (track.owner,) = owners
+            self._roster.add(track)
 
     def _coast(self, track: Track) -> None:
         """A hand that the model misses for a moment is kept, unless it has been found anew."""

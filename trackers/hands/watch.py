@@ -30,8 +30,9 @@ class Watch:
     def __init__(self, settings: HandSettings, skin: Skin) -> None:
         self._settings, self._skin = settings, skin
         self._time = -math.inf
-        self._count, self._stirred = 0, False
-        self.renew()
+        self._allowance = float(settings.search_burst)
+        self._count = self._idle = self._restless = 0
+        self._stirred = False  # since the last search
         self._patch = Patch(0, 0, 1)
         self._view: Array = np.zeros((VIEW_PIXELS, VIEW_PIXELS), np.uint8)
 
@@ -65,7 +66,7 @@ class Watch:
         return thorough
 
     def renew(self) -> None:
-        """A hand has come or gone, so the next is likely soon."""
+        """A hand has just come or gone, so the next is likely soon."""
         self._allowance, self._idle, self._restless = float(self._settings.search_burst), 0, 0
 
     def _saved(self, time: float) -> float:

@@ -2,12 +2,14 @@ import gc
 from itertools import permutations
 from types import SimpleNamespace
 
+import cv2
 import numpy as np
 import pytest
 from hand_scenes import count_calls, gap, scene
 from hypothesis import given
 from hypothesis import strategies as st
 
+from signcam.stream.sources.demo_brush import SKIN
 from signcam.trackers import Box, Head
 from signcam.trackers.hands import PeopleHands
 from signcam.trackers.hands.assignment import assign
@@ -27,7 +29,9 @@ def sides(people):
 
 
 def test_each_person_has_their_own_hands_and_their_own_choice():
-    image, truths = scene((150, 300, True), (380, 420, False), (590, 420, True), (810, 300, False), shape="L")
+    image, truths = scene((150, 300, True), (380, 420, False), (590, 420, True), (810, 300, False))
+    for face in PAIR.values():
+        cv2.circle(image, face.box.centre.astype(int), 50, SKIN, cv2.FILLED)
     tracker = PeopleHands()
     people = tracker.update(image, 0, PAIR)
     for hand, index in zip([*people[1], *people[2]], (0, 1, 3, 2), strict=True):
@@ -38,7 +42,7 @@ def test_each_person_has_their_own_hands_and_their_own_choice():
 
 
 @pytest.mark.parametrize(("roll", "owner"), [(70, 1), (-70, 2)])
-def test_a_hand_midway_between_two_people_is_his_whose_arm_it_is_on(roll, owner):
+def test_a_hand_midway_between_two_people_goes_to_the_one_whose_arm_it_is_on(roll, owner):
     image, _ = scene((480 - roll / 2, 300, True), roll=roll, shape="L")
     people = PeopleHands().update(image, 0, {1: head(260, yaw=-60), 2: head(700, yaw=60)})
     assert [number for number, hands in people.items() if hands] == [owner]
@@ -62,6 +66,15 @@ def test_people_close_together_share_one_search(monkeypatch, apart, searches):
     calls = count_calls(monkeypatch)
     PeopleHands().update(scene()[0], 0, {1: head(350), 2: head(350 + apart)})
     assert calls == {192: searches}
+
+
+def test_a_fast_hand_is_read_in_every_frame_unless_two_people_sign_at_once():
+    def measured(heads):
+        tracker, images = PeopleHands(), (scene((120 + 12 * i, 300, True), (610, 300, True))[0] for i in range(8))
+        return [tracker.update(image, index / 30, heads)[1][0].measured for index, image in enumerate(images)]
+
+    assert all(measured({1: PAIR[1]}))
+    assert measured(PAIR)[2:] == [False, True] * 3
 
 
 def test_hands_stay_with_a_hidden_head_until_a_head_in_view_fits_them():

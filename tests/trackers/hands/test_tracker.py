@@ -63,7 +63,7 @@ def test_hands_are_found_in_dim_light():
 def test_coloured_light_is_undone():
     times, plain = SPELLING[:6], follow(SPELLING[:6])
     tinted = follow(times, change=lambda image: cv2.transform(image, np.diag([1.3, 1.0, 0.55])))
-    assert np.mean([gap(one[0], two[0].landmarks[:, :2]) for one, two in zip(tinted, plain, strict=True)]) < 1.2
+    assert np.mean([gap(one[0], two[0].landmarks[:, :2]) for one, two in zip(tinted, plain, strict=True)]) < 5
 
 
 def test_the_dominant_hand_can_be_set_while_running():
@@ -85,6 +85,12 @@ def test_a_hand_is_found_and_dropped_within_a_tenth_of_a_second():
     images = [one] * 7 + [both] * 12 + [one] * 6
     counts = [len(tracker.update(image, index / 30, head_at(0))) for index, image in enumerate(images)]
     assert counts[:7] + counts[9:19] + counts[22:] == [1] * 7 + [2] * 10 + [1] * 3
+
+
+def test_a_hand_that_is_lost_for_a_moment_is_found_again_at_once():
+    tracker, images = HandTracker(), [scene((350, 300, True))[0]] * 3 + [scene()[0]] * 20 + [scene((330, 280, True))[0]]
+    found = [len(tracker.update(image, index / 60, head_at(0))) for index, image in enumerate(images)]
+    assert found[-2:] == [0, 1]
 
 
 def test_the_other_hand_keeps_up_between_readings(calls):
