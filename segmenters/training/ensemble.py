@@ -25,6 +25,7 @@ def fit_voter(estimator: Any, rows: Array, targets: Array) -> Voter:
     scaler = StandardScaler().fit(rows[:: 1 + len(rows) // SCALING_ROWS])
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # stopping early is what regularises the networks
+        warnings.filterwarnings("ignore", "Got `batch_size`")  # with few labels, one batch holds them all
         fitted = clone(estimator).fit(scaler.transform(rows), targets)
     arrays: tuple[Any, ...]
     if isinstance(fitted, MLPClassifier) and len(fitted.coefs_) == 2 and fitted.activation == "relu":

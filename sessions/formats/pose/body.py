@@ -19,6 +19,7 @@ ON_HEAD = {
     "MOUTH_LEFT": (0.15, 0.33, 0.42),
     "MOUTH_RIGHT": (-0.15, 0.33, 0.42),
 }
+FACE_POINTS = {"1": "NOSE", "61": "MOUTH_RIGHT", "291": "MOUTH_LEFT"}  # the mesh points that signcam writes
 SHOULDERS = {"LEFT_SHOULDER": (1.15, 1.25, 0), "RIGHT_SHOULDER": (-1.15, 1.25, 0)}
 
 

@@ -17,7 +17,7 @@ from signcam.analysis.results import Person, Result
 from signcam.core.errors import SigncamError
 from signcam.core.values import Array, Box, Hand, Head
 from signcam.media.decoding import check_file
-from signcam.sessions.formats.pose.body import BODY, FACE, LEFT_HAND, RIGHT_HAND, head_from_body
+from signcam.sessions.formats.pose.body import BODY, FACE, FACE_POINTS, LEFT_HAND, RIGHT_HAND, head_from_body
 from signcam.trackers.hands.depth import guess_depth
 from signcam.trackers.head import head_from_mesh
 
@@ -115,12 +115,16 @@ class PoseFile:
         return rows, part
 
     def _hands(self, points: Array, sure: Array) -> Iterator[list[Hand | None]]:
-        """The left hand in each frame, and then the right."""
+        """The left hand in each frame, and then the right.
+
+        Only signcam's own files keep their depth: Holistic's is further from what the models know than a guess is.
+        """
+        own = self._places.get(FACE, {}).keys() == FACE_POINTS.keys()
         for name, right in (LEFT_HAND, False), (RIGHT_HAND, True):
             hands: list[Hand | None] = [None] * len(points)
             if len(places := list(self._places.get(name, {}).values())) == 21:
                 rows, part = self._part(points, sure, places)
-                part[..., 2] -= part[:, :1, 2].copy()
+                part[..., 2] = part[..., 2] - part[:, :1, 2] if own else 0
                 if (flat := ~part[..., 2].any(axis=1)).any():
                     part[flat, :, 2] = guess_depth(part[flat, :, :2], right)
                 for row, landmarks, confidence in zip(rows.tolist(), part, sure[rows, places[0]].tolist(), strict=True):

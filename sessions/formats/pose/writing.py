@@ -14,7 +14,16 @@ from signcam.analysis.people import Census
 from signcam.analysis.results import Person, Result
 from signcam.core.values import Array
 from signcam.media.encoding import Size
-from signcam.sessions.formats.pose.body import BODY, FACE, LEFT_HAND, ON_HEAD, RIGHT_HAND, SHOULDERS, body_points
+from signcam.sessions.formats.pose.body import (
+    BODY,
+    FACE,
+    FACE_POINTS,
+    LEFT_HAND,
+    ON_HEAD,
+    RIGHT_HAND,
+    SHOULDERS,
+    body_points,
+)
 
 MOST_PEOPLE = 6
 ESTIMATED = 0.1  # the confidence of a point that is placed from the head's box and angles
@@ -31,7 +40,6 @@ HAND_POINTS = [
     *("WRIST", "THUMB_CMC", "THUMB_MCP", "THUMB_IP", "THUMB_TIP"),
     *(f"{finger}_{joint}" for finger in FINGERS for joint in ("MCP", "PIP", "DIP", "TIP")),
 ]
-FACE_POINTS = {"1": "NOSE", "61": "MOUTH_RIGHT", "291": "MOUTH_LEFT"}  # by their numbers in the mesh
 BODY_LIMBS = [(0, 2), (0, 5), (2, 7), (5, 8), (9, 10), (11, 12)]
 HAND_LIMBS = [limb for bone in BONES for limb in pairwise(bone)]
 

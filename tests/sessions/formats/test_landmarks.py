@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -59,6 +60,15 @@ def test_a_pose_file_gives_back_the_measured_hands_in_pieces(saved, results, mon
 def test_a_file_without_depth_gets_a_guess(saved):
     hand = changed(saved(".pose"), lambda pose: pose.body.data.data[..., 2].fill(0))[0].hands[0]
     assert np.ptp(hand.landmarks[:, 2]) > 0.1 * np.ptp(hand.landmarks[:, 1])
+
+
+def test_the_depth_of_another_tool_does_not_count(saved):
+    def without_face(pose, depth):
+        pose.body.data.data[..., 2] *= depth
+        return pose.get_components(["POSE_LANDMARKS", "LEFT_HAND_LANDMARKS", "RIGHT_HAND_LANDMARKS"])
+
+    flat, deep = (changed(saved(".pose"), partial(without_face, depth=depth))[0].hands[0] for depth in (0, 3))
+    assert deep.landmarks == pytest.approx(flat.landmarks)
 
 
 def test_pose_format_normalises_it_and_it_is_still_read(saved, results):
