@@ -8,7 +8,7 @@ from signcam.analysis.results import Person, Result, to_json
 from signcam.media.clock import to_pts
 from signcam.media.decoding import Frame
 from signcam.media.encoding import size_of
-from signcam.segmenters.values import Span
+from signcam.segmenters.values import FINGERSPELLING, Span
 from signcam.stream.live.captions import Captions
 
 
@@ -27,7 +27,8 @@ def frame_message(
         "person": result.person,
         "pose": head and [round(head.yaw), round(head.pitch), round(head.roll)],
         "hands": len(result.hands),
-        "marked": [tier for tier, score in result.tiers.items() if score.label],
+        "spelling": result.fingerspelling.label,
+        "marked": [tag.tier for tag in captions.tags if tag.person == result.person and tag.tier != FINGERSPELLING],
         "near": poses["near"],
         "learned": poses["learned"],
         "boxes": {number: list(map(round, each.head.box)) for number, each in people.items() if each.head},

@@ -14,7 +14,7 @@ import { Screen } from "./screen.js";
 import { Source } from "./source.js";
 import { Strip } from "./strip.js";
 import { Transcript } from "./transcript.js";
-import { FINGERSPELLING, PTS_PER_SECOND } from "./types.js";
+import { PTS_PER_SECOND } from "./types.js";
 import { Words } from "./words.js";
 
 const HINT_AFTER_PTS = 2 * PTS_PER_SECOND;
@@ -117,9 +117,9 @@ function showCurtain(text) {
 
 /** @param {Result | undefined} result */
 function showVerdict(result) {
-  const spelling = verdict.classList.toggle("on", Boolean(result?.marked.includes(FINGERSPELLING)));
+  const spelling = verdict.classList.toggle("on", Boolean(result?.spelling));
   say("verdict-text", spelling ? "Fingerspelling" : result ? "Not fingerspelling" : "Waiting");
-  say("marked", result?.marked.filter((tier) => tier !== FINGERSPELLING).join(", ") ?? "");
+  say("marked", result?.marked.join(", ") ?? "");
 }
 
 /** They show the latest result, so that a frame without its own does not make them flicker. @param {number} pts */

@@ -16,7 +16,8 @@
  * @property {number | null} person
  * @property {[yaw: number, pitch: number, roll: number] | null} pose
  * @property {number} hands
- * @property {string[]} marked The tiers that the provisional scores mark.
+ * @property {boolean} spelling By the provisional score.
+ * @property {string[]} marked The other tiers that have a span now.
  * @property {number[]} near Indices into the manifold.
  * @property {number[]} learned
  * @property {Record<number, number[]>} boxes Everyone's head.

@@ -81,8 +81,11 @@ def test_letters_stay_where_they_were_spelled_for_a_while_and_look_unsure_if_the
         return {shape["text"]: (shape["points"][0], shape["colours"][0]) for shape in drawn}
 
     assert tags(0, 50, ["fingerspelling"]) == {"…": (50, SPELLING)}
-    begun = tags(0.1, 50, ["fingerspelling", "nod"], under_way=[Span(0, 0.1, 1, reading=Reading("CA", 0.1))])
+    forming, nod = Span(0, 0.1, 1, reading=Reading("CA", 0.1)), Span(0, 0.1, 1, "nod")
+    assert tags(0.1, 50, ["fingerspelling", "nod"], under_way=[forming]) == {"CA": (50, SPELLING)}
+    begun = tags(0.3, 50, ["fingerspelling"], under_way=[forming, nod])
     assert begun["CA?"] == (50, UNSURE) and begun["nod"][0] == result_at(0).head.box.centre[0]
-    assert tags(0.5, 90, [], ended=[Span(0, 0.2, 1, reading=Reading("CAT", 0.9))]) == {"CAT": (50, SPELLING)}
-    assert tags(1.5, 140, []) == {"CAT": (50, SPELLING)}
+    words = [Span(0, 0.2, 1, reading=Reading(word, 0.9)) for word in ("CAT", "NAP")]
+    assert tags(0.5, 90, [], ended=[*words, nod]).keys() == {"CAT NAP", "nod"}
+    assert tags(1.5, 140, []) == {"CAT NAP": (50, SPELLING)}
     assert tags(2.5, 140, []) == {}
