@@ -28,7 +28,8 @@ PAINTED = """async () => {
   await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
   return performance.now();
 }"""
-OPEN = PAINTED % f"document.querySelectorAll('.card').length === {SESSIONS}"
+OPEN = PAINTED % "document.querySelector('.card')"
+WHOLE = PAINTED % f"document.querySelectorAll('.card').length === {SESSIONS}"
 COUNTED = PAINTED % "document.querySelector('#lessons').textContent.includes('labelled')"
 SEARCHED = """async (text) => {
   const [field, start] = [document.querySelector("[name=find]"), performance.now()];
@@ -48,7 +49,7 @@ def fill(store, scratch):
 
 
 def cpu_ms(server, tab):
-    """Of the server's own process, and of the tab's main thread."""
+    """Of the server's own process, and of the tab's main thread. They are read once the page is on screen."""
     metrics = {each["name"]: each["value"] for each in tab.send("Performance.getMetrics")["metrics"]}
     return 1000 * sum(psutil.Process(server.process.pid).cpu_times()[:2]), 1000 * metrics["TaskDuration"]
 
@@ -59,7 +60,7 @@ def opening(browser, server):
     before = cpu_ms(server, tab)
     page.goto(f"{server.origin}/web/sessions.html?token={server.token}", wait_until="commit")
     opened, after = page.evaluate(OPEN), cpu_ms(server, tab)
-    return page, (opened, page.evaluate(COUNTED), after[0] - before[0], after[1])
+    return page, (opened, page.evaluate(WHOLE), page.evaluate(COUNTED), after[0] - before[0], after[1])
 
 
 def main():
@@ -73,9 +74,7 @@ def main():
                 page, figures = opening(browser, server)
                 later.append(figures)
             keys = [page.evaluate(SEARCHED, "Signer 17"[:length]) for length in (*range(1, 10), 0)]
-    print(
-        "| Opening | Cards shown, ms | Labels counted, ms | Server's CPU, ms | Page's CPU, ms |\n|---|---|---|---|---|"
-    )
+    print("| Opening, ms | On screen | Every card | Labels counted | Server's CPU | Page's CPU |\n" + "|---" * 6 + "|")
     for name, figures in ("First", first), ("Later", map(statistics.median, zip(*later, strict=True))):
         print(f"| {name} | {' | '.join(f'{figure:.0f}' for figure in figures)} |")
     print(

@@ -24,44 +24,33 @@ export class Card {
   #progress = make("span", { className: "muted" });
   #words = make("span", { className: "words muted" });
   #actions = make("div", { className: "actions" });
-  #unsent = 0;
   #exportable;
   #key = "";
-  #text = "";
-  #marked = "";
 
-  /** @param {Summary} session @param {(card: Card) => unknown} remove */
+  /** @param {Summary} session @param {(session: Summary) => unknown} remove */
   constructor(session, remove) {
     this.session = session;
     this.#exportable = { id: session.id, own_tiers: session.own_tiers };
     this.#actions.append(
       exportMenu(this.#exportable),
       button("Edit", () => edit(this.session)),
-      button("Delete", () => remove(this)),
+      button("Delete", () => remove(this.session)),
     );
     const text = [this.#title, this.#byline, this.#share, this.#progress, this.#words, this.#about];
     this.element = make("article", { className: "card panel" }, this.box, this.#thumbnail, ...text, this.#actions);
   }
 
-  /** Of the main person's fingerspelling, in whole percent. */
-  get percent() {
-    return Math.floor((100.001 * this.session.labelled) / (this.session.duration || 1));
+  focus() {
+    this.#title.focus();
   }
 
-  get needsAttention() {
-    return !!(this.#mark || this.#unsent);
-  }
-
-  get #mark() {
-    const { problem, damage, complete, recording, counting } = this.session;
-    return problem ? "Unreadable" : damage ? "Damaged" : complete || recording || counting ? "" : "Cut short";
-  }
-
-  /** @param {Summary} session @param {number} unsent How many edits this browser still holds. */
-  show(session, unsent) {
-    const key = JSON.stringify([session, unsent]);
+  /** @param {Summary} session @param {number} unsent How many edits this browser still holds.
+   * @param {string[]} terms Words that have one are shown first. */
+  show(session, unsent, terms) {
+    const key = JSON.stringify([session, unsent, terms]);
     if (key === this.#key) return;
-    [this.#key, this.#text, this.session, this.#unsent] = [key, "", session, unsent];
+    [this.#key, this.session] = [key, session];
+    const [mark, percent] = [markOf(session), percentOf(session)];
     const { id, title, signer, others, hand, created, duration, spans, recording, counting, problem } = session;
     this.#exportable.own_tiers = session.own_tiers;
     this.box.ariaLabel = `Select ${title}`;
@@ -71,47 +60,45 @@ export class Card {
     this.#thumbnail.replaceChildren(
       recording ? "" : this.#image,
       recording || duration ? make("span", {}, recording ? "Recording" : clock(duration)) : "",
-      this.#mark && make("span", { className: "mark" }, this.#mark),
+      mark && make("span", { className: "mark" }, mark),
     );
     const byline = [[signer, ...others].filter(Boolean).join(", "), hand !== "auto" && `${hand} hand`, dated(created)];
     this.#byline.textContent = this.#byline.title = byline.filter(Boolean).join(" · ");
-    this.#share.style.setProperty("--share", `${this.percent}%`);
-    this.#progress.textContent = counting ? "Reading…" : `${this.percent}% labelled · ${spans} spelled`;
+    this.#share.style.setProperty("--share", `${percent}%`);
+    this.#progress.textContent = counting ? "Reading…" : `${percent}% labelled · ${spans} spelled`;
     this.#share.hidden = this.#progress.hidden = recording || !!problem;
-    this.#showWords([]);
-    this.#about.replaceChildren(...this.#notes());
+    this.#words.replaceChildren(...someOf(session.words, terms));
+    this.#about.replaceChildren(...notesOn(session, unsent));
     this.box.hidden = recording;
     for (const control of this.#actions.children)
       control.toggleAttribute("hidden", recording && control.textContent !== "Edit");
   }
+}
 
-  /** Whether it has every term. Its words that do are shown first. @param {string[]} terms */
-  matches(terms) {
-    const { title, signer, others, source, words, id } = this.session;
-    if (terms.length) this.#text ||= [title, signer, source, ...others, ...words].map(searchable).join("\n");
-    const found = terms.every((term) => this.#text.includes(term)) || terms.join("").trim() === searchable(id).trim();
-    if (found && terms.join() !== this.#marked) this.#showWords(terms);
-    return found;
-  }
+/** Of the main person's fingerspelling, in whole percent. @param {Summary} session */
+export const percentOf = ({ labelled, duration }) => Math.floor((100.001 * labelled) / (duration || 1));
 
-  /** @param {string[]} terms */
-  #showWords(terms) {
-    const { words } = this.session;
-    const hits = words.filter((word) => terms.some((term) => searchable(word).includes(term))).slice(0, WORDS_SHOWN);
-    const rest = words.slice(0, WORDS_SHOWN).filter((word) => !hits.includes(word));
-    this.#words.replaceChildren(...hits.map((word) => make("mark", {}, `${word} `)), rest.join(" "));
-    this.#marked = terms.join();
-  }
+/** What is wrong with it, if anything. @param {Summary} session */
+export const markOf = ({ problem, damage, complete, recording, counting }) =>
+  problem ? "Unreadable" : damage ? "Damaged" : complete || recording || counting ? "" : "Cut short";
 
-  #notes() {
-    const { id, problem, damage } = this.session;
-    const send = make("a", { href: labellerPath(id) }, "Open it to save");
-    const unsent = `${counted(this.#unsent, "edit")} from a labeller tab ${this.#unsent === 1 ? "is" : "are"} not saved. `;
-    return [
-      problem ? line(problem, "problem") : "",
-      damage && line(damage, "warning"),
-      this.#mark === "Cut short" ? line(KEPT, "warning") : "",
-      this.#unsent ? make("p", { className: "warning" }, unsent, send) : "",
-    ];
-  }
+/** @param {string[]} words @param {string[]} terms */
+function someOf(words, terms) {
+  const hits = words.filter((word) => terms.some((term) => searchable(word).includes(term))).slice(0, WORDS_SHOWN);
+  const rest = words.slice(0, WORDS_SHOWN).filter((word) => !hits.includes(word));
+  return [...hits.map((word) => make("mark", {}, `${word} `)), rest.join(" ")];
+}
+
+/** @param {Summary} session @param {number} unsent */
+function notesOn(session, unsent) {
+  const { id, problem, damage } = session;
+  const waiting = `${counted(unsent, "edit")} from a labeller tab ${unsent === 1 ? "is" : "are"} not saved. `;
+  return [
+    problem ? line(problem, "problem") : "",
+    damage && line(damage, "warning"),
+    markOf(session) === "Cut short" ? line(KEPT, "warning") : "",
+    unsent
+      ? make("p", { className: "warning" }, waiting, make("a", { href: labellerPath(id) }, "Open it to save"))
+      : "",
+  ];
 }

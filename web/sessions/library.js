@@ -1,50 +1,38 @@
-// The list of sessions: its filters, and what can be done with several at once.
+// The list of sessions, and what can be done with several at once.
 
-import { api, clock, find, make, sessionPath, toast } from "../common/api.js";
+import { api, clock, find, sessionPath, toast } from "../common/api.js";
 import { exportMenu } from "../common/export-menu.js";
 import { Card } from "./card.js";
 import { action, arrange, button, counted } from "./dom.js";
-import { termsOf } from "./search.js";
+import { filtered, listSigners, terms } from "./filters.js";
 import { restore } from "./trash.js";
 
 /** @import { Summary } from "./card.js" */
 
-const NO_SIGNER = " "; // no name begins with a space
-/** @type {Record<string, (card: Card) => boolean>} */
-const WORK = {
-  left: (card) => card.percent < 100,
-  none: (card) => !card.session.labelled,
-  done: (card) => card.percent >= 100,
-  trouble: (card) => card.needsAttention,
-};
-const query = find("#tools [name=find]", HTMLInputElement);
-const signer = find("#tools [name=signer]", HTMLSelectElement);
-const work = find("#tools [name=work]", HTMLSelectElement);
-const byName = new Intl.Collator([], { numeric: true }).compare;
-/** @type {Map<string, Card>} */
-let cards = new Map();
-/** @type {Card[]} */
+const AT_ONCE = 64; // cards are drawn so many at a time, so that the first are there at once
+const PAUSE_MS = 40;
+/** @type {Summary[]} */
+let sessions = [];
+/** @type {Summary[]} */
 let shown = [];
-let signers = "";
+/** @type {Map<string, Card>} */
+const cards = new Map();
+/** @type {Map<string, number>} */
+let unsent = new Map();
+/** The session that was last opened from here, to come back to. @type {string | undefined} */
+let opened = history.state?.opened;
+let [drawn, timer] = [0, 0];
 
-const selected = () => shown.filter((card) => card.box.checked);
-const exported = () => (selected().length ? selected() : shown).filter((card) => !card.session.recording);
-const menu = exportMenu(() => exported().map((card) => card.session));
+const selected = () => shown.filter(({ id }) => cards.get(id)?.box.checked);
+const exported = () => (selected().length ? selected() : shown).filter((session) => !session.recording);
+const menu = exportMenu(exported);
 
 /** Gives whether the list is about to change by itself. */
 export async function refreshLibrary() {
-  /** @type {Summary[]} */
-  const sessions = await api("GET", "/api/sessions?quick");
-  const unsent = unsentEdits();
-  cards = new Map(
-    sessions.map((session) => {
-      const card = cards.get(session.id) ?? new Card(session, (one) => remove([one]));
-      card.show(session, unsent.get(session.id) ?? 0);
-      return [session.id, card];
-    }),
-  );
+  sessions = await api("GET", "/api/sessions?quick");
+  unsent = unsentEdits();
   listSigners(sessions);
-  filter();
+  show();
   const total = (/** @type {"labelled" | "spans" | "duration"} */ key) =>
     sessions.reduce((sum, each) => sum + each[key], 0);
   find("#lessons").textContent = sessions.some((session) => session.counting)
@@ -62,92 +50,86 @@ function unsentEdits() {
   return counts;
 }
 
-/** @param {Summary[]} sessions */
-function listSigners(sessions) {
-  const wanted = new URLSearchParams(location.search).get("signer") ?? "";
-  const all = [wanted.trim(), ...sessions.flatMap((session) => [session.signer, ...session.others])];
-  const names = [...new Set(all)].filter(Boolean).sort(byName);
-  if (signers === (signers = JSON.stringify(names))) return;
-  const options = () => names.map((value) => make("option", { value }, value));
-  signer.replaceChildren(new Option("Any signer", ""), ...options(), new Option("No signer given", NO_SIGNER));
-  signer.value = wanted;
-  find("#signers").replaceChildren(...options());
-}
-
-function filter() {
-  const terms = termsOf(query.value);
-  const signs = (/** @type {Summary} */ { signer: main, others }) =>
-    !signer.value || [main || NO_SIGNER, ...others].includes(signer.value);
-  shown = [...cards.values()].filter(
-    (card) => signs(card.session) && (WORK[work.value]?.(card) ?? true) && card.matches(terms),
-  );
-  arrange(
-    find("#cards"),
-    shown.map((card) => card.element),
-  );
-  find("#tools").hidden = !cards.size;
-  find("#empty").hidden = !!cards.size;
-  find("#no-match").hidden = !cards.size || !!shown.length;
+function show() {
+  shown = filtered(sessions, unsent);
+  const place = shown.findIndex(({ id }) => id === opened);
+  draw(0, Math.max(drawn, place + 1) + AT_ONCE);
+  if (place >= 0) cards.get(shown[place].id)?.focus();
+  opened = undefined;
+  find("#tools").hidden = !sessions.length;
+  find("#empty").hidden = !!sessions.length;
+  find("#no-match").hidden = !sessions.length || !!shown.length;
   showSelection();
 }
 
+/** @param {number} from @param {number} to */
+function draw(from, to) {
+  const wanted = terms();
+  const elements = shown.slice(from, to).map((session) => {
+    const card = cards.get(session.id) ?? new Card(session, (one) => remove([one]));
+    cards.set(session.id, card);
+    card.show(session, unsent.get(session.id) ?? 0, wanted);
+    return card.element;
+  });
+  if (from) find("#cards").append(...elements);
+  else arrange(find("#cards"), elements);
+  drawn = from + elements.length;
+  clearTimeout(timer);
+  if (drawn < shown.length) timer = setTimeout(draw, PAUSE_MS, drawn, drawn + 2 * AT_ONCE);
+}
+
 function showSelection() {
-  const [count, some] = [selected().length, shown.length < cards.size];
-  const listed = `${some ? `${shown.length.toLocaleString("en")} of ` : ""}${counted(cards.size, "session")}`;
-  const text = count ? `${count} selected` : cards.size ? listed : "";
+  const [count, some] = [selected().length, shown.length < sessions.length];
+  const listed = `${some ? `${shown.length.toLocaleString("en")} of ` : ""}${counted(sessions.length, "session")}`;
+  const text = count ? `${count} selected` : sessions.length ? listed : "";
   if (find("#count").textContent !== text) find("#count").textContent = text;
   find("#unselect").hidden = find("#delete-selected").hidden = !count;
   find("summary span", HTMLElement, menu).textContent = `Export ${count ? "selected" : some ? "these" : "all"}`;
   menu.hidden = !exported().length;
 }
 
-/** The address holds the filters, so that they are still there on coming back from the labeller. */
-function onFilter() {
-  const set = [query, signer, work].filter((field) => field.value).map((field) => [field.name, field.value]);
-  history.replaceState(null, "", set.length ? `?${new URLSearchParams(set)}` : location.pathname);
-  filter();
-}
-
-/** @param {Card[]} doomed */
+/** @param {Summary[]} doomed */
 async function remove(doomed) {
-  const next = [...shown.slice(shown.indexOf(doomed[0])), ...shown.toReversed()].find((card) => !doomed.includes(card));
-  /** @type {Summary[]} */
-  const gone = [];
+  const place = shown.findIndex(({ id }) => id === doomed[0].id);
+  /** @type {Set<string>} */
+  const gone = new Set();
   let failure = "";
-  for (const card of doomed) {
-    card.element.inert = true;
+  for (const { id } of doomed) {
     try {
-      await api("DELETE", sessionPath(card.session.id));
-      gone.push(card.session);
-      cards.delete(card.session.id);
+      await api("DELETE", sessionPath(id));
+      gone.add(id);
+      cards.delete(id);
     } catch (error) {
-      [card.element.inert, failure] = [false, ` ${/** @type {Error} */ (error).message}`];
+      failure = /** @type {Error} */ (error).message;
     }
   }
-  if (!gone.length) throw new Error(failure.trim());
-  filter();
-  next?.box.focus({ preventScroll: true });
+  if (!gone.size) throw new Error(failure);
+  sessions = sessions.filter(({ id }) => !gone.has(id));
+  show();
+  cards.get((shown[place] ?? shown.at(-1))?.id)?.box.focus({ preventScroll: true });
   const undo = button("Undo", async () => {
-    for (const { id } of gone) await restore(id);
+    for (const id of gone) await restore(id);
     toast("Restored.");
   });
-  toast(`${gone.length > 1 ? `${gone.length} sessions are` : `“${gone[0].title}” is`} in the trash.${failure}`, undo);
+  const subject = doomed.length > 1 ? `${gone.size} of ${doomed.length} went` : `“${doomed[0].title}” went`;
+  toast(`${subject} to the trash. ${failure}`, undo);
 }
 
-for (const field of [query, work]) field.value = new URLSearchParams(location.search).get(field.name) ?? "";
 find("#open-trash").before(menu);
 menu.hidden = true;
-find("#tools").oninput = onFilter;
-find("#tools").onsubmit = (event) => event.preventDefault();
 find("#cards").onchange = showSelection;
+find("#cards").onclick = ({ target }) => {
+  const link = target instanceof Element && target.closest("a:not([download])");
+  if (link instanceof HTMLAnchorElement)
+    history.replaceState({ opened: new URL(link.href).searchParams.get("id") }, "");
+};
 find("#delete-selected").onclick = action(() => remove(selected()));
 find("#unselect").onclick = () => {
   for (const card of cards.values()) card.box.checked = false;
   showSelection();
-  query.focus();
+  find("summary", HTMLElement, menu).focus();
 };
-find("#show-all").onclick = () => {
-  query.value = signer.value = work.value = "";
-  onFilter();
-  query.focus();
-};
+addEventListener("filtered", () => {
+  drawn = 0;
+  show();
+});

@@ -5,9 +5,9 @@ const PLAIN = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ð: "d"
 const ANY_UNPLAIN = new RegExp(`[${Object.keys(PLAIN).join("")}]`, "g");
 // Scripts that are written without spaces count each sign as a word.
 const WORD =
-  /\p{N}+|[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}]|[^\P{L}\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}]+|\p{So}/gu;
+  /\p{N}+|[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}]|[^\P{L}\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}]+|\p{So}|\n/gu;
 
-/** The words of the text, each between spaces. @param {string} text */
+/** The words of the text, each between spaces. A line break counts as one, so no term spans it. @param {string} text */
 export function searchable(text) {
   const bare = text
     .normalize("NFKD")

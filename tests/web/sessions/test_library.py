@@ -51,6 +51,18 @@ def test_search_and_filters(page, open_page, store, original):
     expect(page.locator(".card .title")).to_have_text(["Søren’s talk"])
 
 
+def test_a_long_list_is_drawn_whole_and_keeps_the_place_on_coming_back(page, open_page, store, original):
+    for number in range(150):
+        copy_of(original, store, f"{number:03}")
+    open_page()
+    expect(page.locator(".card")).to_have_count(150)
+    page.get_by_role("link", name="020").click()
+    page.wait_for_url("**/label.html?id=020")
+    page.go_back()
+    expect(page.get_by_role("link", name="020")).to_be_focused()
+    assert fits(page, ":focus")
+
+
 def test_a_double_click_deletes_or_restores_one(page, open_page, store, original):
     for name in "abcd":
         copy_of(original, store, name)
