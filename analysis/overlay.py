@@ -28,7 +28,8 @@ SPELLING, OTHER_TIERS, UNSURE = "#ffc53d", "#ffffff", "#b8bfcc"
 CURVATURE_COLOURS = ("#3b6fff", "#7fa6ff", "#f2f2f2", "#ffd166", "#ff9f1c", "#ff5400")  # hollow to bulging
 CURVATURE_STEPS = (-4, -1, 2, 3.5, 6)
 BONES = ([0, 1, 2, 3, 4], [0, 5, 6, 7, 8], [9, 10, 11, 12], [13, 14, 15, 16], [0, 17, 18, 19, 20], [5, 9, 13, 17])
-WORD_WIDTH, NAME_WIDTH, MAX_TAG_LETTERS = 26, 16, 60
+WORD_WIDTH, NAME_WIDTH = 26, 16
+MAX_TAG_LETTERS, MAX_OWNER_LETTERS = 60, 12
 SURE = 0.5
 WHOLE_PIXELS_FROM = 1200  # in so large a picture, tenths would only cost a live frame a second datagram
 
@@ -52,7 +53,9 @@ def is_sure(span: Span) -> bool:
 
 
 def shapes(result: Result, size: Size, tags: Iterable[Tag] = (), names: Mapping[int, str] | None = None) -> Layers:
-    """People are named if there are several, or if `names` has them. Among several, the followed one's box is bold."""
+    """People are named if `names` has them. Among several, each head and word says whose it is, and the followed
+    person's box is bold.
+    """
     layers: Layers = {"head": [], "landmarks": [], "contour": [], "label": []}
     people, names, digits = result.people, names or {}, int(max(size) < WHOLE_PIXELS_FROM)
     for number, person in people.items():
@@ -72,7 +75,8 @@ def shapes(result: Result, size: Size, tags: Iterable[Tag] = (), names: Mapping[
     for tag in tags:
         place, is_spelling = tag.place or _beside(people.get(tag.person), tag.tier, size), tag.tier == FINGERSPELLING
         colour = UNSURE if not tag.sure else SPELLING if is_spelling else OTHER_TIERS
-        text, width = tag.text + "?" * (not tag.sure), WORD_WIDTH if is_spelling else NAME_WIDTH
+        owner = f"{names.get(tag.person, '')[:MAX_OWNER_LETTERS] or tag.person}: " * (is_spelling and len(people) > 1)
+        text, width = owner + tag.text + "?" * (not tag.sure), WORD_WIDTH if is_spelling else NAME_WIDTH
         layers["label"].append(_text(place, rows[place], text, colour, width))
         rows[place] += 1
     return layers

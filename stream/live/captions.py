@@ -53,5 +53,5 @@ class Captions:
         for number, person in result.people.items():
             if person.fingerspelling.label and (hand := under_hand(person)):
                 x, y = self._places.get(number, hand)
-                self._places[number] = x + EASING * (hand[0] - x), y + EASING * (hand[1] - y)
+                self._places[number] = x + EASING * (hand[0] - x), max(y + EASING * (hand[1] - y), hand[1])
         return [tag._replace(place=self._places.get(number)) for number, tag in words.items()]

@@ -94,7 +94,7 @@ export class Practice {
     fill("shown", columns.map(([letter]) => make("td", {}, letter)));
     fill("read", columns.map(([shown, read]) => make("td", { className: shown === read ? "same" : "" }, read)));
     const isWhole = letters === this.#word && !isUnderWay;
-    const outcome = `signcam read ${letters}${isSure ? "" : ", and is unsure"}.${isWhole ? "" : " Try again, or go on."}`;
+    const outcome = `signcam read ${letters}${isSure ? "" : ", and is unsure"}.`;
     say("practice-text", isUnderWay ? "Reading…" : letters ? outcome : "Spell it at the camera.");
     if (!isWhole && letters && this.#timer) return;
     clearTimeout(this.#timer);

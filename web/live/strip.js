@@ -33,7 +33,7 @@ export class Strip {
   /** @param {ReturnType<import("./history.js").History["of"]>} history @param {number} now The pts at the right edge. */
   paint({ settled, provisional, spans }, now) {
     const { context, width, height } = wipe(this.canvas);
-    const [gutter, unit] = [width < 500 ? 0 : 108, height / (this.#lanes.length + SPELLING_LANES)];
+    const [gutter, unit] = [width < 500 ? 0 : 116, height / (this.#lanes.length + SPELLING_LANES)];
     /** @param {number} pts */
     const x = (pts) => Math.max(gutter, width - ((width - gutter) * (now - pts)) / WINDOW_PTS);
     let [top, bottom] = [0, 0];
