@@ -1,9 +1,11 @@
-"""How quick is the labeller on a one-hour and a ten-hour session, with 2,000 labels and 2,000 suggestions an hour?
+"""How quick is the labeller on a one-hour and a ten-hour session of two people and twenty tiers?
 
     python benchmarks/session_length.py DATA_DIR
 
 The first seconds are DATA_DIR/bench/signing-720p.mp4, through the live encoder, analyzer and recorder; steps are timed
 there. The rest is a blank 720p picture at 30 frames a second, which keeps the files small and every index full-size.
+Each of the forty lanes has 480 labels an hour. As many spans are suggested, on every lane of the hour, and on ten lanes
+of the ten hours.
 """
 
 import itertools
@@ -17,20 +19,25 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 import numpy as np
 from driving import chromium, live
-from labelling import STILL, press, saved
+from labelling import STILL, labeller_url, press, saved
+from recorded import suggest
 
 from signcam.analysis.analyzer import Analyzer
 from signcam.media.decoding import Frame, read_frames
 from signcam.media.encoding import H264Encoder
-from signcam.sessions.labels import Label, Labels
+from signcam.segmenters.values import Letter, Reading, Span
+from signcam.sessions.edits import BUILT_IN
+from signcam.sessions.labels import Label, Labels, TierEntry
 from signcam.sessions.recorder import Recorder
 from signcam.sessions.store import SessionStore
 
-FPS, REAL_FRAMES, SPAN_EVERY_FRAMES = 30, 210, 54
-LINE = '{"frame":%d,"time":%.6f,"head":null,"hands":[],"fingerspelling":{"score":%.3f,"label":%s}}\n'
-# From the start of navigation until the first picture is decoded and the timeline is painted.
+FPS, REAL_FRAMES, SPAN_EVERY_S = 30, 210, 7.5
+TIERS = [*BUILT_IN, *(f"tier {number}" for number in range(17))]
+LINE = '{"frame":%d,"time":%.6f,"head":null,"hands":[],"fingerspelling":{"score":-1,"label":false}}\n'
+READING = Reading("WORD", 0.7, tuple(Letter(letter, 0) for letter in "WORD"), ("WARD", "WORM", "CORD"))
+# From the start of navigation until the first picture is shown, and the lanes are painted with their suggestions.
 OPENED = """async () => {
-  while (document.querySelector("video").readyState < 2 || !document.querySelector("#time").textContent) {
+  while (!document.querySelector("main[aria-busy=false] #stage[data-frame='0']")) {
     await new Promise(requestAnimationFrame);
   }
   return performance.now();
@@ -60,30 +67,36 @@ def long_session(store, hours, real, blank, results):
         recorder.add_packet(packet.data, number / FPS, packet.keyframe)
         if number < len(results):
             recorder.add_result(results[number])
-    scores = 0.9 * np.sin(np.arange(count) * 2 * np.pi / SPAN_EVERY_FRAMES) - 0.1
     with recorder.session.results_path.open("a") as lines:
-        for number, score in itertools.islice(enumerate(scores.tolist()), len(results), None):
-            lines.write(LINE % (number, number / FPS, score, "true" if score > 0 else "false"))
+        lines.writelines(LINE % (number, number / FPS) for number in range(len(results), count))
     recorder.close()
-    starts = (np.arange(0, count, SPAN_EVERY_FRAMES) / FPS + 1).round(3).tolist()
-    Labels.of(Label(start, start + 0.5, True, "WORD") for start in starts).save(recorder.session.labels_path)
+    places = list(itertools.product(np.arange(4, hours * 3600 - 4, SPAN_EVERY_S).tolist(), TIERS, (1, 2)))
+    labels = (Label(start, start + 1, True, "WORD", tier, person) for start, tier, person in places)
+    Labels.of([*labels, *map(TierEntry, TIERS[3:])]).save(recorder.session.labels_path)
+    suggested = [
+        Span(start + 2, start + 3, 0.9, tier, person, reading=READING if tier == TIERS[0] else None)
+        for start, tier, person in places
+        if hours == 1 or tier in TIERS[:5]
+    ]
+    suggest(recorder.session, suggested)
     return recorder.session
 
 
 def measure(browser, server, session):
     opens = []
-    for _ in range(3):
-        page = browser.new_page(viewport={"width": 1280, "height": 800})
-        page.goto(f"{server.origin}/web/label.html?id={session.id}&token={server.token}")
+    for _ in range(4):
+        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page.goto(labeller_url(server, session.id))
         opens.append(page.evaluate(OPENED))
-        if len(opens) < 3:
+        if len(opens) < 4:
             page.close()
     page.evaluate(STILL)
-    timings = {"Open": opens}
+    timings = {"Open, the first time": opens[:1], "Open again": opens[1:]}
     timings["Step forward"] = [page.evaluate(TIMED_KEY, ["ArrowRight", True]) for _ in range(60)]
     timings["Step back"] = [page.evaluate(TIMED_KEY, ["ArrowLeft", True]) for _ in range(30)]
     jumps = [key for _ in range(5) for key in ("End", "Home")]
     timings["Jump to the other end"] = [page.evaluate(TIMED_KEY, [key, True]) for key in jumps]
+    timings["Change person"] = [page.evaluate(TIMED_KEY, ["p", False]) for _ in range(10)]
     press(page, "m 3*ArrowRight m")
     for name, view in (("Edit", ""), ("Edit, whole session in view", "f")):
         press(page, view)

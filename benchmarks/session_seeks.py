@@ -3,7 +3,6 @@
 python benchmarks/session_seeks.py
 """
 
-import itertools
 import random
 import sys
 import tempfile
@@ -12,20 +11,12 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from driving import chromium, live
-from footage import write_demo
-from labelling import open_labeller, seek_and_label
-from recorded import SIZE, numbered_picture, record, uneven_times
+from labelling import import_numbered, open_labeller, seek_and_label
+from recorded import record, uneven_times
 
 from signcam.sessions.store import SessionStore
-from signcam.stream.offline.importing import Import, import_video
 
 FRAMES, SEEKS = 900, 100
-
-
-def imported(store, path, times):
-    numbers = itertools.count()
-    write_demo(path, times=times, size=SIZE, change=lambda _: numbered_picture(next(numbers)))
-    return import_video(store, Import(path))[0]
 
 
 def main():
@@ -34,8 +25,11 @@ def main():
         sessions = {
             "Recorded, 29.97 fps": record(store, times=steady),
             "Recorded, variable rate": record(store, times=uneven_times(FRAMES, 1)),
-            "Imported, 29.97 fps": imported(store, Path(scratch, "steady.mp4"), steady),
-            "Imported, variable rate": imported(store, Path(scratch, "uneven.mkv"), uneven_times(FRAMES, 2)),
+            "Imported, 29.97 fps": import_numbered(store, Path(scratch, "steady.mp4"), steady),
+            "Imported, variable rate": import_numbered(store, Path(scratch, "uneven.mkv"), uneven_times(FRAMES, 2)),
+            "Imported, the picture 1.5 s after the sound": import_numbered(
+                store, Path(scratch, "late.mkv"), [1.5 + time for time in steady]
+            ),
         }
         print("| Video | Exact |\n|---|---|")
         with live("browser", "--sessions", store.root) as server, chromium() as browser:

@@ -17,6 +17,8 @@ from signcam.media.sound import Sound
 
 # Frequent keyframes, no B-frames and light decoding make each step in the labeller quick.
 X264_OPTIONS = {"preset": "veryfast", "tune": "fastdecode", "crf": "19", "g": "12", "bf": "0", "threads": "1"}
+# Firefox reads a late picture's delay in the track's units, not the movie's, so the two are made the same.
+MP4_OPTIONS = {"movie_timescale": str(PTS_PER_SECOND)}
 
 
 class VideoWriter:
@@ -65,7 +67,10 @@ class VideoWriter:
 @contextmanager
 def writing_video(file: IO[bytes], sound_of: Path | None = None, start_s: float = 0.0) -> Iterator[VideoWriter]:
     """The new video's clock starts at `start_s` of the old one's."""
-    with open_video(sound_of) if sound_of else nullcontext() as sound, av.open(file, "w", format="mp4") as container:
+    with (
+        open_video(sound_of) if sound_of else nullcontext() as sound,
+        av.open(file, "w", format="mp4", container_options=MP4_OPTIONS) as container,
+    ):
         writer = VideoWriter(container, sound, start_s)
         yield writer
         writer.finish()

@@ -1,5 +1,6 @@
 """One session's folder: the clean video, each frame's results and a user's labels, all on the video's clock."""
 
+import dataclasses
 import secrets
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,7 +22,7 @@ from signcam.segmenters.values import FINGERSPELLING
 from signcam.sessions.details import Details
 from signcam.sessions.edits import Edit, edited
 from signcam.sessions.formats.words import read_words
-from signcam.sessions.labels import Labels, PersonEntry, gaps
+from signcam.sessions.labels import HeadKeyframe, Labels, PersonEntry, gaps
 from signcam.sessions.timeline import Timeline
 
 RECORDING_SECONDS = 3  # an unfinished video that grew this recently is listed as being recorded
@@ -92,9 +93,19 @@ class Session:
     def labels(self) -> Labels:
         return _labels_at(self.labels_path)
 
+    def named_labels(self) -> Labels:
+        """With an entry for the main person that has the signer's name, which can be changed without the labels."""
+        labels, details = self.labels(), self.details()
+        people = {details.person: PersonEntry(details.person)} | {entry.person: entry for entry in labels.people}
+        people[details.person] = replace(people[details.person], name=clean_name(details.signer))
+        return dataclasses.replace(labels, people=tuple(people.values()))
+
     def edit(self, edit: Edit) -> Labels:
         with lock(self.folder / ".editing.lock"):
-            labels, details = edited(self.labels(), edit), self.details()
+            labels, named, details = self.labels(), self.named_labels(), self.details()
+            _check_boxes(edit.add, details)
+            is_named = not set(named.people).difference(labels.people).isdisjoint(edit.remove)
+            labels = edited(named if is_named else labels, edit)
             labels.save(self.labels_path)
             _labels_at(self.labels_path, labels)
             before, after = (_name_in(marks, details.person) for marks in (edit.remove, edit.add))
@@ -175,6 +186,12 @@ def _labels_at(path: Path, just_saved: Labels | None = None) -> Labels:
     if just_saved or last[0] != stamp:
         last = _last_labels = stamp, just_saved or Labels.load(path)
     return last[1]
+
+
+def _check_boxes(marks: Iterable[object], details: Details) -> None:
+    for x, y, width, height in (mark.box for mark in marks if isinstance(mark, HeadKeyframe)):
+        if not (-width < x < details.width and -height < y < details.height):
+            raise SigncamError("A head box cannot lie outside the picture.")
 
 
 def _name_in(marks: Iterable[object], person: int) -> str:

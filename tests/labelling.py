@@ -1,21 +1,35 @@
 """Drives the labeller as a person would, for tests and benchmarks."""
 
-from playwright.sync_api import expect
-from recorded import number_on_screen
+import itertools
 
-LANES = {"whole": 7, "ruler": 28, "score": 64, "suggested": 107, "confirmed": 144}  # pixels down the timeline
+import av
+import numpy as np
+from footage import write_demo
+from playwright.sync_api import expect
+from recorded import SIZE, number_on_screen, numbered_picture
+
+from signcam.sessions.models import Models
+from signcam.stream.offline.importing import Import, import_video
+
+ROWS = {"whole": 5, "ruler": 20}  # pixels down the timeline
+# Until the picture has reached the playhead, and is at rest.
 STILL = """async () => {
-  const video = document.querySelector("video");
-  for (let calm = 0; calm < 3; ) {
+  const [video, stage, counter] = ["video", "#stage", "#frame"].map((name) => document.querySelector(name));
+  for (let calm = 0, end = performance.now() + 30_000; calm < 2; ) {
+    if (performance.now() > end) throw new Error(`Frame ${stage.dataset.frame} is shown at ${counter.textContent}`);
     await new Promise(requestAnimationFrame);
-    calm = video.paused && !video.seeking && video.readyState >= 2 ? calm + 1 : 0;
+    calm = video.paused && counter.textContent === `frame ${stage.dataset.frame}` ? calm + 1 : 0;
   }
 }"""
 
 
+def labeller_url(server, session_id):
+    return f"{server.origin}/web/label.html?id={session_id}&token={server.token}"
+
+
 def open_labeller(page, server, session_id):
-    page.goto(f"{server.origin}/web/label.html?id={session_id}&token={server.token}")
-    page.wait_for_selector("#timeline")
+    page.goto(labeller_url(server, session_id))
+    page.wait_for_selector("main[aria-busy=false]", timeout=300_000)
     page.evaluate(STILL)
 
 
@@ -31,9 +45,23 @@ def saved(page):
     expect(page.locator("#saving")).to_have_text("Saved", timeout=20_000)
 
 
-def on_timeline(page, share, lane):
+def spans(page, session, tier="fingerspelling", person=1):
+    """A lane's labels on the disk, once the page has saved them."""
+    saved(page)
+    return [(span.start, span.end, span.present, span.text) for span in session.labels().lane(tier, person)]
+
+
+def on_timeline(page, share, row=0):
+    """A point that far across the timeline, on a row at its top or on the lane of that index."""
     box = page.locator("#timeline").bounding_box()
-    return box["x"] + share * box["width"], box["y"] + LANES[lane]
+    lane = None if row in ROWS else page.locator("#lanes li").nth(row).bounding_box()
+    return box["x"] + share * box["width"], lane["y"] + lane["height"] / 2 if lane else box["y"] + ROWS[row]
+
+
+def at(page, seconds, row=0):
+    """The point of a time that is in view."""
+    start, end = (float(page.get_attribute("#timeline", f"data-{edge}")) for edge in ("start", "end"))
+    return on_timeline(page, (seconds - start) / (end - start), row)
 
 
 def drag(page, start, end):
@@ -61,3 +89,26 @@ def seek_and_label(page, session, random):
     (label,) = session.labels().spans
     press(page, "Delete")
     return shown, list(session.timeline().frames_between(label.start, label.end))
+
+
+def import_numbered(store, path, times):
+    """An imported session of numbered pictures. If the first comes after 0, a tone starts before it."""
+    numbers = itertools.count()
+    silent = write_demo(path, times=times, size=SIZE, change=lambda _: numbered_picture(next(numbers)))
+    video = _with_tone(silent, path.with_stem("with sound"), times[-1]) if times[0] else silent
+    return store.open(import_video(Models(store), Import(video)).session)
+
+
+def _with_tone(source, path, seconds):
+    with av.open(str(source)) as silent, av.open(str(path), "w") as output:
+        video = output.add_stream_from_template(silent.streams.video[0])
+        audio = output.add_stream("pcm_s16le", rate=8000, layout="mono")
+        tone = (8000 * np.sin(np.arange(round(8000 * seconds)) / 3)).astype(np.int16)
+        sound = av.AudioFrame.from_ndarray(tone[None], format="s16", layout="mono")
+        sound.sample_rate, sound.pts = 8000, 0
+        output.mux(audio.encode(sound))
+        for packet in silent.demux(silent.streams.video[0]):
+            if packet.size:
+                packet.stream = video
+                output.mux(packet)
+    return path

@@ -66,12 +66,12 @@ def record(store, seconds=2, scores=(), times=None, **details):
     return recorder.session
 
 
-def suggest(session, spans):
+def suggest(session, spans, model=None):
     """Nobody signs in these pictures, so the shipped model's answer is put into the session's cache.
 
     A span whose confidence is under a half is a near miss: it shows only in the scores.
     """
-    timeline, model = session.timeline(), Model.load()
+    timeline, model = session.timeline(), model or Model.load()
     tiers = tuple(dict.fromkeys([*model.tiers, *(span.tier for span in spans)]))
     people = {1, *(span.person for span in spans)}
     frames = np.arange(len(timeline.times))[:, None]

@@ -1,105 +1,100 @@
-"""What the labeller asks of the server."""
+"""The labeller's labels and suggestions. File work runs in threads, off the event loop."""
 
-import json
-import re
 from asyncio import to_thread
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from aiohttp import web
 
-from signcam.analysis.overlay import shapes
-from signcam.analysis.results import Record, Result, to_json
-from signcam.core.errors import SigncamError
+from signcam.analysis.overlay import SURE, colour_of
+from signcam.analysis.results import to_json
 from signcam.core.files import FORMAT
-from signcam.media.encoding import Size
-from signcam.media.packets import packets_around
-from signcam.segmenters.values import FINGERSPELLING
-from signcam.sessions.edits import Conflict, Edit
+from signcam.core.values import Array
+from signcam.sessions.edits import BUILT_IN, Conflict, Edit
 from signcam.sessions.session import Session
-from signcam.stream.server.messages import json_object
+from signcam.stream.server.messages import json_object, query_number
 from signcam.stream.server.open_sessions import OpenSessions
 from signcam.stream.server.replies import refusal
 
-MAX_FRAMES = 300
 NO_SCORE = -128
+PATIENCE_S = 0.7
+PEAKS_APART_S = 0.5
 
 
 class LabellerRoutes:
+    """Only `suggestions` and `scores` depend on the model, so the page works while those are being worked out."""
+
     def __init__(self, sessions: OpenSessions) -> None:
-        self._open, self._store = sessions, sessions.models.store
+        self._open = sessions
 
     def add_to(self, app: web.Application) -> None:
-        for read in (self.timeline, self.frames, self.packets, self.labels):
+        for read in (self.details, self.labels, self.marks, self.suggestions, self.scores):
             app.router.add_get(f"/api/sessions/{{id}}/{read.__name__}", read)
         app.router.add_post("/api/sessions/{id}/edits", self.edit)
 
-    async def timeline(self, request: web.Request) -> web.Response:
-        """The frames' edges as little-endian doubles, then a signed byte for each frame's score."""
-
-        async with self._session(request) as session:
-            timeline, found = await self._open.timeline(session), await self._open.suggestions(session)
-            values = found.values(FINGERSPELLING, (await to_thread(session.details)).person, timeline)
-        scores = np.nan_to_num(np.clip(values, -1, 1) * 127, nan=NO_SCORE).round()
-        body = timeline.edges.astype("<f8").tobytes() + scores.astype(np.int8).tobytes()
-        return web.Response(body=body, content_type="application/octet-stream")
-
-    async def frames(self, request: web.Request) -> web.Response:
-        """The overlays of `count` frames from `first`; null where a frame was not analysed."""
-        first, count = _number(request, "first"), min(_number(request, "count"), MAX_FRAMES)
-
-        def draw() -> str:
-            results = session.results_on(timeline, range(first, min(first + count, len(timeline.times))))
-            labels, size = session.labels(), session.size
-            return to_json([result and _overlay(found.applied(result, labels), size) for result in results])
-
-        async with self._session(request) as session:
-            timeline, found = await self._open.timeline(session), await self._open.suggestions(session)
-            return web.json_response(text=await to_thread(draw))
-
-    async def packets(self, request: web.Request) -> web.Response:
-        """What the page needs to decode a frame and its neighbours. A header says how the body divides."""
-        frame = _number(request, "frame")
-        async with self._session(request) as session:
-            times = (await self._open.timeline(session)).times
-            start, parts = await to_thread(packets_around, session.video_path, times[min(frame, len(times) - 1)])
-        layout = {"first": int(times.searchsorted(start - 1e-6)), "sizes": list(map(len, parts))}
-        return web.Response(body=b"".join(parts), headers={"Packets": json.dumps(layout)})
+    async def details(self, request: web.Request) -> web.Response:
+        fixed = {"tiers": BUILT_IN, "sure": SURE}
+        return await self._json(request, lambda session: {"id": session.id, **session.details().to_record(), **fixed})
 
     async def labels(self, request: web.Request) -> web.Response:
-        return web.json_response(
-            text=await self._with(request, lambda s: to_json(s.labels().to_record() | {"format": FORMAT}))
-        )
+        return await self._json(request, lambda session: session.labels().to_record() | {"format": FORMAT})
+
+    async def marks(self, request: web.Request) -> web.Response:
+        """The labels in one list, as edits name them."""
+
+        def read(session: Session) -> dict[str, Any]:
+            labels = session.named_labels()
+            return {"revision": labels.revision, "applied": labels.applied, "marks": labels.marks}
+
+        return await self._json(request, read)
 
     async def edit(self, request: web.Request) -> web.Response:
         record = await json_object(request)
-        labels = await self._with(request, lambda s: s.edit(Edit.from_record(record, s.details().person)))
-        return web.json_response({"revision": labels.revision})
 
-    async def _with(self, request: web.Request, work: Callable[[Session], Any]) -> Any:
-        async with self._session(request) as session:
-            return await to_thread(work, session)
+        def apply(session: Session) -> dict[str, int]:
+            return {"revision": session.edit(Edit.from_record(record, session.details().person)).revision}
 
-    @asynccontextmanager
-    async def _session(self, request: web.Request) -> AsyncIterator[Session]:
         try:
-            yield await to_thread(self._store.finished, request.match_info["id"])
+            return await self._json(request, apply)
         except Conflict as error:
             raise refusal(web.HTTPConflict, error) from None
 
+    async def suggestions(self, request: web.Request) -> web.Response:
+        """Their `progress` until they are ready. The page says which version it `has`, and is not sent that again."""
+        version, found = await self._open.suggestions_within(await self._open.named_in(request), PATIENCE_S)
+        if found is None:
+            return web.json_response({"progress": self._open.shares.get(version, float)()})
+        if request.query.get("has") == version:
+            return web.json_response({})
+        people = [{"person": n, "colour": colour_of(n), "hand": p.hand, **vars(p)} for n, p in found.people.items()]
+        record = {"version": version, "tiers": found.tiers, "people": people, "spans": found.spans}
+        return web.json_response(text=await to_thread(to_json, record))
 
-def _number(request: web.Request, name: str) -> int:
-    if not re.fullmatch("[0-9]{1,10}", text := request.query.get(name, "")):
-        raise SigncamError(f"The query needs {name}, a whole number.")
-    return int(text)
+    async def scores(self, request: web.Request) -> web.Response:
+        """For one `tier` and `person`: the doubtful frames as 32-bit integers, then a signed byte for each frame."""
+        session, person = await self._open.named_in(request), query_number(request, "person")
+        timeline, found = await self._open.timeline(session), await self._open.suggestions(session)
+
+        def pack() -> bytes:
+            values = found.values(request.query.get("tier", ""), person, timeline)
+            scores = np.nan_to_num(np.clip(values, -1, 1) * 127, nan=NO_SCORE).round()
+            return doubts(timeline.times, values).astype("<i4").tobytes() + scores.astype(np.int8).tobytes()
+
+        return web.Response(body=await to_thread(pack), content_type="application/octet-stream")
+
+    async def _json(self, request: web.Request, work: Callable[[Session], Any]) -> web.Response:
+        session = await self._open.named_in(request)
+        return web.json_response(text=await to_thread(lambda: to_json(work(session))))
 
 
-def _overlay(result: Result, size: Size) -> Record:
-    """`hand` is the square that a close-up of the dominant hand shows. Sized by the head, it stays steady."""
-    head, hand = result.head and list(result.head.box), None
-    for points in (each.landmarks[:, :2].astype(float) for each in result.hands if each.dominant):
-        side = max(1.7 * head[3] if head else 0, 1.3 * float(np.ptp(points, axis=0).max()), 8)
-        hand = [*(points.mean(0) - side / 2).tolist(), side, side]
-    return {"layers": shapes(result, size), "head": head, "hand": hand}
+def doubts(times: Array, scores: Array) -> Array:
+    """The frames where the score peaks, those nearest to zero first: near misses and weak suggestions."""
+    heights, stretch = np.nan_to_num(scores, nan=-np.inf), (times // PEAKS_APART_S).astype(int)
+    firsts = np.flatnonzero(np.diff(stretch, prepend=stretch[0] - 1))
+    highest = np.repeat(np.maximum.reduceat(heights, firsts), np.diff(firsts, append=len(times)))
+    tops = np.flatnonzero(heights == highest)
+    tops = tops[np.diff(stretch[tops], prepend=stretch[0] - 1) > 0]
+    around = np.pad(heights[tops], 1, constant_values=-np.inf)
+    peaks = tops[(around[1:-1] > around[:-2]) & (around[1:-1] >= around[2:])]
+    return peaks[np.abs(heights[peaks]).argsort(kind="stable")]

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
@@ -24,6 +25,12 @@ def parse(data: str | bytes) -> dict[str, Any]:
 
 async def json_object(request: web.Request) -> dict[str, Any]:
     return parse(await request.read())
+
+
+def query_number(request: web.Request, name: str) -> int:
+    if not re.fullmatch("[0-9]{1,10}", text := request.query.get(name, "")):
+        raise SigncamError(f"The query needs {name}, a whole number.")
+    return int(text)
 
 
 def field(message: Mapping[str, Any], name: str, kind: type[T], default: T | None = None) -> T:

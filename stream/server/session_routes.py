@@ -16,6 +16,7 @@ from signcam.stream.server.jobs import LIGHT_BYTES, in_background, size_of
 from signcam.stream.server.labeller_routes import LabellerRoutes
 from signcam.stream.server.library_routes import LibraryRoutes
 from signcam.stream.server.open_sessions import OpenSessions
+from signcam.stream.server.picture_routes import PictureRoutes
 from signcam.stream.server.replies import attachment, file_reply
 
 
@@ -32,6 +33,7 @@ def add_session_routes(app: web.Application, models: Models, use_model: Callable
     )
     LibraryRoutes(models.store).add_to(app)
     LabellerRoutes(sessions).add_to(app)
+    PictureRoutes(sessions).add_to(app)
     JobRoutes(models, use_model).add_to(app)
 
 

@@ -1,267 +1,210 @@
-// What the keys and the mouse do: the selection, and every way to move through a session or change its labels.
+// Every way to change the labels of the cursor's lane.
 
-import { isLabel, overlap, same } from "./marks.js";
+import { occurs } from "./cursor.js";
+import { FINGERSPELLING, isLabel, remains, without } from "./mark-set.js";
+import { Hint } from "./marks.js";
+import { overlap, Spans } from "./spans.js";
 
-/** @import { Frames } from "./frames.js" */
-/** @import { Change, Label, Marks, Range } from "./marks.js" */
-/** @import { Player } from "./player.js" */
-/** @typedef {Range & {confidence: number}} Suggestion */
-/** A label, a suggestion, or a stretch that the model is unsure of. @typedef {Label | Suggestion | Range} Item */
+/** @import { Cursor, Item } from "./cursor.js" */
+/** @import { Lookout } from "./lookout.js" */
+/** @import { Label } from "./mark-set.js" */
+/** @import { Range } from "./spans.js" */
 
-const NEAR_S = 3; // further than this from the playhead, a selection lapses, so that no key changes it unseen
-const LEAD_IN_S = 0.3;
-const DOUBT_S = 1;
+const NEAR_S = 3;
+const TOUCHING_S = 1e-4;
 
-/** @param {Item | null | undefined} item @returns {item is Label} */
-export const confirmed = (item) => !!item && "spelling" in item;
+export class Editor {
+  #cursor;
+  #lookout;
 
-/** A key that has nothing to act on. Its message says what to do first. */
-export class Hint extends Error {}
-
-export class Editor extends EventTarget {
-  /** @type {Item | null} */ selection = null;
-  /** The frame where a span that is being marked starts. @type {number | null} */
-  markedFrom = null;
-  /** The suggestions that still need a verdict. @type {Suggestion[]} */
-  pending = [];
-  playOnJump = true;
-  /** @type {Range[]} */ #visited = [];
-
-  /** @param {Frames} frames @param {Player} player @param {Marks} marks @param {Suggestion[]} suggestions */
-  constructor(frames, player, marks, suggestions) {
-    super();
-    this.frames = frames;
-    this.player = player;
-    this.marks = marks;
-    this.suggestions = suggestions;
-    marks.addEventListener("change", () => this.#review());
-    player.addEventListener("change", () => {
-      const time = frames.edges[player.frame];
-      const near = this.selection && overlap(this.selection, { start: time - NEAR_S, end: time + NEAR_S });
-      this.select(near ? this.selection : null);
-    });
-    this.#review();
+  /** @param {Cursor} cursor @param {Lookout} lookout */
+  constructor(cursor, lookout) {
+    this.#cursor = cursor;
+    this.#lookout = lookout;
   }
 
-  /** What the keys act on: the selection, or else whatever is under the playhead. */
-  get target() {
-    return this.selection ?? this.at(this.player.frame);
+  /** Confirm that the tier occurs in the target, or in the span being marked, or that it does not.
+   * @param {boolean} present */
+  judge(present) {
+    if (this.#cursor.markedFrom !== null) return this.#endMark(this.#cursor.markedFrom, present);
+    const item = present ? this.needSpan() : this.#cursor.needTarget();
+    const label = this.#asLabel(item);
+    if (!present && !isLabel(item)) return this.draw(item, false);
+    if (label.present === present) return this.#put(label, [item]);
+    this.#put({ ...label, present, text: present ? label.text || this.#wordIn(item) : "" }, [item]);
   }
 
-  /** @param {number} frame @returns {Item | undefined} */
-  at(frame) {
-    const moment = this.frames.moment(frame);
-    const labels = this.marks.within(moment);
-    return labels.find((label) => label.spelling) ?? labels[0] ?? this.pending.find((item) => overlap(item, moment));
+  /** The target, if it can be given a word. */
+  needSpan() {
+    const item = this.#cursor.needTarget();
+    if ("why" in item && item.why === "unreviewed")
+      throw new Hint("M marks a span in this stretch; D says it has none.");
+    this.#lookout.needPicture();
+    this.#cursor.sheet.needUnlocked(item.tier);
+    return item;
   }
 
-  /** @param {Item | null} item */
-  select(item) {
-    this.selection = item;
-    this.dispatchEvent(new Event("change"));
-  }
-
-  togglePlay() {
-    if (!this.player.playing) this.select(null);
-    this.player.toggle();
-  }
-
-  replay(item = this.#needed()) {
-    this.player.play(this.frames.after(item.start - LEAD_IN_S), this.frames.after(item.end) - 1);
-    this.select(item);
-  }
-
-  /** Wraps round, so that none is missed. @param {1 | -1} way */
-  nextSuggestion(way) {
-    const next = this.#next(this.pending, way) ?? this.pending.at(way > 0 ? 0 : -1);
-    if (!next) throw new Hint("No suggestion is left to review. U goes to where the model is least sure.");
-    this.#visit(next, this.playOnJump);
-  }
-
-  /** @param {1 | -1} way */
-  nextSpan(way) {
-    const spans = [...this.marks.spans.filter((span) => span.start < this.frames.duration), ...this.pending];
-    const next = this.#next(
-      spans.sort((a, b) => a.start - b.start),
-      way,
-    );
-    if (next) this.#visit(next, false);
-  }
-
-  leastSure() {
-    const { frames, marks } = this;
-    const fresh = (/** @type {Range} */ moment) =>
-      !marks.within(moment).length && !this.#visited.some((seen) => overlap(seen, moment));
-    const frame = frames.doubts().find((peak) => fresh(frames.moment(peak)));
-    if (frame === undefined) {
-      this.#visited = [];
-      throw new Hint("You have been to every unreviewed stretch that the model has doubts about.");
-    }
-    const time = frames.edges[frame];
-    const around = {
-      start: frames.edge(frames.at(time - DOUBT_S / 2)),
-      end: frames.edge(frames.at(time + DOUBT_S / 2) + 1),
-    };
-    for (const other of [
-      ...marks.within(around),
-      ...this.pending.filter((suggestion) => overlap(suggestion, around)),
-    ]) {
-      if (other.start > time) around.end = Math.min(around.end, other.start);
-      else around.start = Math.max(around.start, other.end);
-    }
-    const item = this.at(frame) ?? around;
-    this.#visited.push(item, frames.moment(frame));
-    this.#visit(item, this.playOnJump);
-  }
-
-  /** Confirm the target, or the span being marked, as fingerspelling or as not. @param {boolean} spelling */
-  judge(spelling) {
-    if (this.markedFrom !== null) return this.#endMark(this.markedFrom, spelling);
-    const item = this.#needed();
-    this.#put({ ...asLabel(item), spelling }, item);
+  /** Giving a word accepts the span. One that was typed is kept even if the picture has gone since.
+   * @param {Item} item @param {string} text */
+  name(item, text) {
+    const label = { ...this.#asLabel(item), present: true, text };
+    const { remove, rests } = this.#cursor.sheet.marks.putting(label, [item].filter(isLabel));
+    this.#save(remove, [label], rests);
   }
 
   mark() {
-    if (this.markedFrom !== null) return this.#endMark(this.markedFrom, true);
-    this.markedFrom = this.player.frame;
-    this.select(null);
+    const cursor = this.#cursor;
+    if (cursor.markedFrom !== null) return this.#endMark(cursor.markedFrom, true);
+    this.#lookout.needPicture();
+    cursor.markedFrom = cursor.player.frame;
+    cursor.select(null);
   }
 
-  cancel() {
-    this.markedFrom = null;
-    this.select(null);
-  }
-
-  /** A new span. One that is not fingerspelling flows around existing labels. @param {Range} range @param {boolean} spelling */
-  draw(range, spelling) {
-    if (spelling) return this.#put({ ...range, spelling, text: "" });
-    const parts = this.marks.unreviewed(range).map((part) => ({ ...part, spelling, text: "" }));
+  /** A new span. One that says "not" flows around the labels that are there.
+   * @param {Range} range @param {boolean} present */
+  draw({ start, end }, present) {
+    const label = { start, end, present, text: "", ...this.#cursor.lane };
+    if (present) return this.#put({ ...label, text: this.#wordIn(label) }, []);
+    const parts = remains(label, this.#cursor.labels);
     if (!parts.length) throw new Hint("All of that stretch has a label already.");
-    this.marks.edit([], parts);
-    this.select(null);
+    this.#change([], parts);
   }
 
-  /** Confirm as not fingerspelling what lies between the last span and the target, or else the playhead.
-   * @returns Its length in seconds. */
+  /** Confirm that the tier does not occur from the last span to the playhead, or to the span that it is in.
+   * @returns The length in seconds. */
   clearGap() {
-    const end = this.target?.start ?? this.frames.edge(this.player.frame + 1);
-    const before = [...this.marks.spans, ...this.pending].filter((item) => item.start < end);
-    const start = before.reduce((latest, item) => Math.max(latest, item.end), 0);
+    const { target, frames, player, labels, pending } = this.#cursor;
+    const end = occurs(target) ? target.start : frames.edge(player.frame + 1);
+    const start = Math.max(labels.reach(end), pending.reach(end));
     this.draw({ start, end }, false);
+    this.#cursor.select(occurs(target) ? target : null);
     return end - start;
   }
 
-  /** Moving a suggestion accepts it. A touching label of the other kind keeps touching.
+  /** Moving a suggestion accepts it. A "not" label that touches it follows; one that is moved flows around the spans.
    * @param {Item} item @param {Range} range */
-  resize(item, range) {
-    if (range.start >= range.end) throw new Hint("A span needs at least one frame.");
-    const label = { ...asLabel(item), start: range.start, end: range.end };
-    const others = this.marks.within({ start: item.start - 1e-4, end: item.end + 1e-4 });
-    const touching =
-      confirmed(item) && overlap(item, label) ? others.filter((other) => other.spelling !== label.spelling) : [];
-    const left = touching.filter((other) => other.end === item.start && label.start > item.start);
-    const right = touching.filter((other) => other.start === item.end && label.end < item.end);
-    const stretched = [
-      ...left.map((other) => ({ ...other, end: label.start })),
-      ...right.map((other) => ({ ...other, start: label.end })),
-    ];
-    this.marks.put(label, [...(confirmed(item) ? [item] : []), ...left, ...right], stretched);
-    this.select(label);
-  }
-
-  /** Put an edge of the target at the playhead, or move it by some frames. @param {"start" | "end"} edge @param {number} [by] */
-  moveEdge(edge, by) {
-    const item = this.#needed();
-    const beyond = edge === "end" ? 1 : 0; // a span ends where the frame after its last starts
-    const frame = by ? this.frames.after(item[edge]) + by : this.player.frame + beyond;
-    this.resize(item, { ...item, [edge]: this.frames.edge(frame) });
-    this.player.seek(frame - beyond);
-  }
-
-  /** @param {Item} item @param {string} text */
-  name(item, text) {
-    this.#put({ ...asLabel(item), text }, item);
-  }
-
-  split() {
-    const [item, time] = [this.at(this.player.frame), this.frames.edge(this.player.frame)];
-    if (!item || time <= item.start) throw new Hint("Put the playhead inside a span to split it.");
-    const second = { ...asLabel(item), start: time, text: "" };
-    this.marks.edit(confirmed(item) ? [item] : [], [{ ...asLabel(item), end: time }, second]);
-    this.select(second);
-  }
-
-  /** Merge the target with the next span of its kind, which may be a suggestion. */
-  join() {
-    const item = this.#needed();
-    const label = asLabel(item);
-    const later = [...this.marks.spans, ...this.pending].filter((other) => other.start > item.start);
-    const next = later.sort((a, b) => a.start - b.start).find((other) => label.spelling === asLabel(other).spelling);
-    const between = next ? this.marks.within({ start: item.end, end: next.start }) : [];
-    if (!next || next.start - item.end > NEAR_S || between.some((other) => other.spelling && !label.spelling)) {
-      throw new Hint(`No span of the same kind follows within ${NEAR_S} seconds.`);
+  resize(item, { start, end }) {
+    if (start >= end) throw new Hint("A span needs at least one frame.");
+    const { labels } = this.#cursor;
+    const label = { ...this.#asLabel(item), start, end };
+    if (!label.present) {
+      const under = without(labels.within(label), [item].filter(isLabel));
+      const parts = remains(label, new Spans(under));
+      if (!parts.length) throw new Hint("All of that stretch has a label already.");
+      return this.#change([item].filter(isLabel), parts);
     }
-    const text = [label.text, asLabel(next).text].filter(Boolean).join(" ");
-    this.#put({ ...label, end: Math.max(item.end, next.end), text }, item, next);
+    const around = labels.within({ start: item.start - TOUCHING_S, end: item.end + TOUCHING_S });
+    const touching = overlap(item, label) ? around.filter((other) => !other.present) : [];
+    const left = touching.filter((other) => other.end === item.start && start > item.start);
+    const right = touching.filter((other) => other.start === item.end && end < item.end);
+    const stretched = [
+      ...left.map((other) => ({ ...other, end: start })),
+      ...right.map((other) => ({ ...other, start: end })),
+    ];
+    this.#put(label, [item, ...left, ...right], stretched);
+  }
+
+  /** Put an edge at the playhead, or move it by some frames. @param {"start" | "end"} edge @param {number} [by] */
+  moveEdge(edge, by) {
+    const { frames, player, selection, target } = this.#cursor;
+    const outside = !by && !selection && !occurs(target);
+    const item =
+      (outside && this.#beside(frames.moment(player.frame), edge === "start" ? 1 : -1, true)) ||
+      this.#cursor.needTarget();
+    const beyond = edge === "end" ? 1 : 0; // a span ends where the frame after its last starts
+    const frame = by ? frames.after(item[edge]) + by : player.frame + beyond;
+    this.resize(item, { ...item, [edge]: frames.edge(frame) });
+    const moved = this.#cursor.selection;
+    player.seek(frame - beyond);
+    this.#cursor.select(moved);
+  }
+
+  /** A spelled word is split too: at its space, or by the times of its letters. */
+  split() {
+    const { frames, player, target: item } = this.#cursor;
+    const time = frames.edge(player.frame);
+    if (!item || "why" in item || time <= item.start || time >= item.end) {
+      throw new Hint("Put the playhead inside a span to split it.");
+    }
+    const [label, reading] = [this.#asLabel(item), this.#cursor.readingOf(item)];
+    const words = label.text.split(" ");
+    const read =
+      reading?.word === label.text ? reading.letters.filter((letter) => letter.time < time).length : Infinity;
+    const [head, tail] =
+      label.tier === FINGERSPELLING && words.length === 2 ? words : [label.text.slice(0, read), label.text.slice(read)];
+    this.#change([item].filter(isLabel), [
+      { ...label, start: time, text: tail },
+      { ...label, end: time, text: head },
+    ]);
+  }
+
+  /** Merge the target with a span of its kind: one that touches it, at the nearer edge; or else the next. */
+  join() {
+    const { frames, player } = this.#cursor;
+    const item = this.#cursor.needTarget();
+    const { present } = this.#asLabel(item);
+    const [before, after] = [this.#beside(item, -1, present), this.#beside(item, 1, present)];
+    const isEarly = 2 * frames.edge(player.frame) < item.start + item.end;
+    const backwards = before?.end === item.start && (isEarly || after?.start !== item.end);
+    const pair = backwards ? [before, item] : after && [item, after];
+    if (!pair || "why" in item) throw new Hint(`No span of the same kind follows within ${NEAR_S} seconds.`);
+    const [first, second] = pair.map((each) => this.#asLabel(each));
+    const label = { ...first, end: Math.max(first.end, second.end) };
+    const isOneWord = first.text + second.text === this.#wordIn(label);
+    this.#put({ ...label, text: [first.text, second.text].filter(Boolean).join(isOneWord ? "" : " ") }, pair);
   }
 
   remove() {
-    const item = this.#needed();
-    if (!confirmed(item)) throw new Hint("That is not one of your labels. X confirms that it is not fingerspelling.");
-    this.marks.edit([item], []);
+    const item = this.#cursor.needTarget();
+    if (!isLabel(item)) throw new Hint(`That is not one of your labels. X confirms that it is not ${item.tier}.`);
+    this.#change([item], []);
   }
 
-  /** Show what an undo or a redo changed. @param {Change | null} change */
-  reveal(change) {
-    const mark = change?.add[0] ?? change?.remove[0];
-    if (!mark) return;
-    this.player.seek(isLabel(mark) ? this.frames.after(mark.start) : this.frames.at(mark.time));
-    this.select(null);
+  /** The nearest span of a kind before or after a range, unless a span that occurs lies between.
+   * @param {Range} range @param {1 | -1} way @param {boolean} present @returns {Item | undefined} */
+  #beside(range, way, present) {
+    const near = { start: range.start - NEAR_S, end: range.end + NEAR_S };
+    const spans = [...this.#cursor.labels.within(near), ...this.#cursor.pending.within(near)];
+    const next = new Spans(spans.filter((span) => !present || occurs(span))).next(range.start, way);
+    return next && occurs(next) === present ? next : undefined;
   }
 
-  /** @param {number} from @param {boolean} spelling */
-  #endMark(from, spelling) {
-    const [first, last] = [from, this.player.frame].sort((a, b) => a - b);
-    this.markedFrom = null;
-    this.draw({ start: this.frames.edge(first), end: this.frames.edge(last + 1) }, spelling);
+  /** @param {number} from @param {boolean} present */
+  #endMark(from, present) {
+    const { frames, player } = this.#cursor;
+    const [first, last] = [from, player.frame].sort((a, b) => a - b);
+    this.draw({ start: frames.edge(first), end: frames.edge(last + 1) }, present);
+    this.#cursor.markedFrom = null;
   }
 
-  /** @param {Label} label @param {Item[]} replaced */
-  #put(label, ...replaced) {
-    this.marks.put(label, replaced.filter(confirmed));
-    this.select(this.marks.spans.find((span) => same(span, label)) ?? null);
+  /** @param {Item} item */
+  #wordIn(item) {
+    return this.#cursor.readingOf(item)?.word ?? "";
   }
 
-  /** @template {Range} T @param {T[]} items @param {1 | -1} way */
-  #next(items, way) {
-    const from = this.selection?.start ?? this.frames.edge(this.player.frame) - (way > 0 ? 1e-4 : 0);
-    return way > 0 ? items.find((item) => item.start > from) : items.findLast((item) => item.start < from);
+  /** @param {Item} item @returns {Label} */
+  #asLabel(item) {
+    const { start, end, tier, person } = item;
+    return isLabel(item) ? item : { start, end, present: true, text: this.#wordIn(item), tier, person };
   }
 
-  /** @param {Item} item @param {boolean} play */
-  #visit(item, play) {
-    if (play) return this.replay(item);
-    this.player.seek(this.frames.after(item.start));
-    this.select(item);
+  /** @param {Label} label @param {Item[]} replaced @param {Label[]} stretched */
+  #put(label, replaced, stretched = []) {
+    const { remove, rests } = this.#cursor.sheet.marks.putting(label, replaced.filter(isLabel));
+    this.#change(remove, [label], [...rests, ...stretched]);
   }
 
-  #needed() {
-    if (!this.target) throw new Hint("Nothing is selected. N goes to a suggestion, and M marks a new span.");
-    return this.target;
+  /** @param {Label[]} remove @param {Label[]} add @param {Label[]} rests */
+  #change(remove, add, rests = []) {
+    this.#lookout.needPicture();
+    if ([...remove, ...add].some((label) => label.present)) this.#cursor.sheet.needUnlocked(this.#cursor.lane.tier);
+    this.#save(remove, add, rests);
   }
 
-  /** A suggestion is pending while much of it is unreviewed: the sliver beside a trimmed span is not. */
-  #review() {
-    this.pending = this.suggestions.flatMap((suggestion) => {
-      const least = Math.min((suggestion.end - suggestion.start) / 2, 0.5);
-      const parts = this.marks.unreviewed(suggestion).filter((part) => part.end - part.start > least);
-      return parts.map(({ start, end }) => ({ start, end, confidence: suggestion.confidence }));
-    });
-    const old = this.selection;
-    if (confirmed(old)) this.select(this.marks.spans.find((span) => same(span, old)) ?? null);
-    else this.select(old && !this.marks.within(old).length ? old : null);
+  /** The first addition is selected. @param {Label[]} remove @param {Label[]} add @param {Label[]} rests */
+  #save(remove, add, rests) {
+    const { sheet } = this.#cursor;
+    sheet.marks.edit(remove, [...add, ...rests, ...add.slice(0, 1).flatMap(({ tier }) => sheet.entryFor(tier))], rests);
+    this.#cursor.select(add[0] ?? null);
   }
 }
-
-/** @param {Item} item @returns {Label} */
-const asLabel = (item) => (confirmed(item) ? item : { start: item.start, end: item.end, spelling: true, text: "" });

@@ -1,20 +1,16 @@
-// Every frame's time and score. Labels are times; this turns them into frames and back.
+// Every frame's time. Labels are times; this turns them into frames and back.
 
-import { firstWhere } from "./marks.js";
+import { firstWhere } from "./spans.js";
+
+/** @import { Range } from "./spans.js" */
 
 const ROUNDING_S = 0.002; // as in training: an edge this far after a frame's time still means that frame
-const PEAKS_APART_S = 0.5;
-export const NO_SCORE = -128;
 
 export class Frames {
-  /** @type {number[] | undefined} */ #doubts;
-
-  /** @param {ArrayBuffer} packed */
+  /** The first edge is above 0 if the picture starts after the sound. @param {ArrayBuffer} packed */
   constructor(packed) {
-    this.count = (packed.byteLength - 8) / 9;
-    this.edges = new Float64Array(packed, 0, this.count + 1);
-    /** From -127 to 127. */
-    this.scores = new Int8Array(packed, 8 * (this.count + 1));
+    this.edges = new Float64Array(packed);
+    this.count = this.edges.length - 1;
     this.duration = this.edge(this.count);
   }
 
@@ -34,6 +30,11 @@ export class Frames {
     return firstWhere(this.count, (frame) => this.edges[frame] >= time - ROUNDING_S);
   }
 
+  /** The first and the last frame of a span. The last comes first if it holds none. @param {Range} range */
+  of({ start, end }) {
+    return { first: this.after(start), last: this.after(end) - 1 };
+  }
+
   /** The frame edge nearest to a time. @param {number} time */
   snap(time) {
     const frame = this.at(time);
@@ -43,23 +44,5 @@ export class Frames {
   /** A sliver of time that overlaps just the spans which hold this frame. @param {number} frame */
   moment(frame) {
     return { start: this.edges[frame] + ROUNDING_S, end: this.edges[frame] + ROUNDING_S + 1e-9 };
-  }
-
-  /** The frames where the score peaks, those nearest to zero first: near misses and weak suggestions. */
-  doubts() {
-    if (this.#doubts) return this.#doubts;
-    const { scores } = this;
-    /** The highest frame of each half second. @type {number[]} */
-    const tops = [];
-    for (let frame = 0, until = -1; frame < this.count; frame++) {
-      if (this.edges[frame] >= until) {
-        until = this.edges[frame] + PEAKS_APART_S;
-        tops.push(frame);
-      } else if (scores[frame] > scores[tops[tops.length - 1]]) tops[tops.length - 1] = frame;
-    }
-    const peaks = tops.filter(
-      (top, index) => !(scores[tops[index - 1]] > scores[top] || scores[tops[index + 1]] > scores[top]),
-    );
-    return (this.#doubts = peaks.sort((a, b) => Math.abs(scores[a]) - Math.abs(scores[b])));
   }
 }

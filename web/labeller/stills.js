@@ -7,6 +7,7 @@ const NEAR_FRAMES = 12; // a step of ten stays within them
 const RETRY_MS = 5000;
 
 export class Stills {
+  onarrive = () => {};
   /** @type {Map<number, VideoFrame>} */ #pictures = new Map();
   #path;
   #count;
@@ -73,5 +74,6 @@ export class Stills {
     await decoder.flush();
     decoder.close();
     if (!this.#pictures.has(frame)) throw new Error("Not decoded");
+    this.onarrive();
   }
 }

@@ -1,55 +1,67 @@
 // The timeline's view and its mouse: zoom, pan, scrub, select, draw and drag.
 
-import { LANES, paintLanes } from "./lanes.js";
-import { wipe } from "../live/dom.js";
+import { Brush } from "./brush.js";
+import { occurs } from "./cursor.js";
+import { isLabel } from "./mark-set.js";
+import { LANES_TOP, paintTimeline, RULER } from "./painting.js";
+import { describe } from "./wording.js";
+import { find } from "../common/api.js";
 
-/** @import { Editor, Item } from "./editor.js" */
-/** @import { Label, Range } from "./marks.js" */
+/** @import { Item } from "./cursor.js" */
+/** @import { LaneList } from "./lane-list.js" */
+/** @import { Page } from "./main.js" */
+/** @import { Draft } from "./painting.js" */
+/** @import { Range } from "./spans.js" */
 
-const FIRST_VIEW_S = 20;
+const FIRST_VIEW_S = 15;
 const CLOSEST_VIEW_S = 0.5;
 const GRIP_PX = 6;
 const CLICK_PX = 4;
 
 export class Timeline {
   /** @type {Range} */ view;
-  #canvas;
-  #editor;
-  #repaint;
+  #canvas = find("#timeline", HTMLCanvasElement);
+  #page;
+  #list;
   #followed = 0;
-  /** @type {Label | null} */ #draft = null;
+  /** @type {Draft | null} */ #draft = null;
   /** @type {{move: (event: PointerEvent) => void, drop?: () => void} | null} */ #drag = null;
 
-  /** @param {HTMLCanvasElement} canvas @param {Editor} editor @param {() => void} repaint */
-  constructor(canvas, editor, repaint) {
-    this.#canvas = canvas;
-    this.#editor = editor;
-    this.#repaint = repaint;
-    this.view = { start: 0, end: Math.min(FIRST_VIEW_S, editor.frames.duration) };
+  /** @param {Page} page @param {LaneList} list @param {() => void} typeWord */
+  constructor(page, list, typeWord) {
+    const canvas = this.#canvas;
+    this.#page = page;
+    this.#list = list;
+    this.view = { start: 0, end: Math.min(FIRST_VIEW_S, page.cursor.frames.duration) };
     canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
-    canvas.onpointerdown = (event) => event.button === 0 && this.#press(event);
+    canvas.onpointerdown = (event) => event.button === 0 && page.run(() => this.#press(event));
     canvas.onpointermove = (event) => (this.#drag ? this.#drag.move(event) : this.#hover(event));
-    canvas.onpointerup = () => this.#drag?.drop?.();
+    canvas.onpointerup = () => this.#drag?.drop && page.run(this.#drag.drop);
+    canvas.ondblclick = (event) => this.#hit(event).item && page.run(typeWord);
     canvas.onlostpointercapture = () => {
       this.#drag = this.#draft = null;
-      repaint();
+      this.#followed = page.cursor.player.frame; // the view stays put under the pointer
+      page.repaint();
     };
+    new ResizeObserver(page.repaint).observe(canvas);
   }
 
   paint() {
-    const { player, frames } = this.#editor;
+    const { cursor, saver } = this.#page;
+    const { player, frames } = cursor;
     const [time, length] = [frames.edges[player.frame], this.view.end - this.view.start];
-    const hidden = time < this.view.start || time > this.view.end - length / 20;
+    const until = Math.min(cursor.selection?.end ?? time, time + length / 2);
+    const hidden = time < this.view.start || until > this.view.end - length / 20;
     if (player.frame !== this.#followed && hidden && !this.#drag) this.#show(time - length / 4, length);
     this.#followed = player.frame;
-    const { context, width } = wipe(this.#canvas);
-    paintLanes(context, this.#editor, this.view, width, this.#draft);
+    Object.assign(this.#canvas.dataset, this.view);
+    paintTimeline(new Brush(this.#canvas, this.view), cursor, this.#list.rows(), this.#draft, saver.clash?.mine ?? []);
   }
 
   /** A factor above 1 shows more time. `around` stays where it is; without it, the playhead is centred.
    * @param {number} factor @param {number} [around] */
   zoom(factor, around) {
-    const { frames, player } = this.#editor;
+    const { frames, player } = this.#page.cursor;
     const old = this.view.end - this.view.start;
     const length = Math.min(Math.max(old * factor, CLOSEST_VIEW_S), frames.duration);
     const share = around === undefined ? 0.5 : (around - this.view.start) / old;
@@ -58,9 +70,9 @@ export class Timeline {
 
   /** @param {number} start @param {number} length */
   #show(start, length = this.view.end - this.view.start) {
-    start = Math.max(0, Math.min(start, this.#editor.frames.duration - length));
+    start = Math.max(0, Math.min(start, this.#page.cursor.frames.duration - length));
     this.view = { start, end: start + length };
-    this.#repaint();
+    this.#page.repaint();
   }
 
   get #secondsPerPixel() {
@@ -77,68 +89,71 @@ export class Timeline {
     event.preventDefault();
     const sideways = event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY);
     if (sideways) this.#show(this.view.start + (event.deltaX || event.deltaY) * this.#secondsPerPixel);
-    else this.zoom(Math.exp(event.deltaY / (event.ctrlKey ? 100 : 400)), this.#time(event));
+    else if (event.offsetY >= LANES_TOP && !event.ctrlKey && this.#list.overflows) this.#list.scroll(event.deltaY);
+    else
+      this.zoom(Math.exp(event.deltaY / (event.ctrlKey && Math.abs(event.deltaY) < 50 ? 100 : 400)), this.#time(event));
   }
 
-  /** The span under the pointer, and the edge if it is on one. @param {PointerEvent} event */
+  /** The lane and the span under the pointer, and the edge if it is on one. With Ctrl or Alt, spans are drawn over.
+   * @param {MouseEvent} event */
   #hit(event) {
+    const { marks, suggestions } = this.#page.cursor.sheet;
+    const lane =
+      event.offsetY < LANES_TOP ? undefined : this.#list.rows().findLast(({ row }) => row.top <= event.offsetY)?.lane;
     const [time, grip] = [this.#time(event), GRIP_PX * this.#secondsPerPixel];
     const near = { start: time - grip, end: time + grip };
+    const reaches = lane && !(event.ctrlKey || event.metaKey || event.altKey);
     /** @type {Item[]} */
-    let items = this.#editor.pending.filter((item) => item.start < near.end && item.end > near.start);
-    if (event.offsetY >= LANES.yours.top) items = this.#editor.marks.within(near);
-    if (event.offsetY < LANES.suggested.top) items = [];
+    const items = reaches ? [...marks.lane(lane).within(near), ...suggestions.pending(lane).within(near)] : [];
     const holds = (/** @type {Item} */ item) => item.start <= time && time < item.end;
-    const item =
-      items.find((each) => "spelling" in each && each.spelling && holds(each)) ?? items.find(holds) ?? items[0];
+    const item = items.filter(occurs).find(holds) ?? items.find(occurs) ?? items.find(holds) ?? items.at(0);
     const reach = item ? Math.min(grip, (item.end - item.start) / 3) : 0;
     /** @type {"start" | "end" | null} */
     const edge = !item ? null : time < item.start + reach ? "start" : time > item.end - reach ? "end" : null;
-    return { item, edge };
+    return { lane, item, edge };
   }
 
   /** @param {PointerEvent} event */
   #hover(event) {
-    const { item, edge } = this.#hit(event);
-    this.#canvas.style.cursor = edge
-      ? "ew-resize"
-      : item
-        ? "pointer"
-        : event.offsetY >= LANES.yours.top
-          ? "crosshair"
-          : "";
+    const { lane, item, edge } = this.#hit(event);
+    this.#canvas.style.cursor = edge ? "ew-resize" : item ? "pointer" : lane ? "crosshair" : "";
+    const { name, word } = describe(item, this.#page.cursor.sheet);
+    this.#canvas.title = item ? word.slice(0, 500) || name : "";
   }
 
   /** @param {PointerEvent} press */
   #press(press) {
-    const { frames, player } = this.#editor;
-    const { item, edge } = this.#hit(press);
+    const { cursor } = this.#page;
+    const { frames, player } = cursor;
+    const { lane, item, edge } = this.#hit(press);
     this.#canvas.setPointerCapture(press.pointerId);
-    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-    if (press.offsetY < LANES.ruler.top) {
-      this.#drag = {
-        move: (event) => {
-          const time = (event.offsetX / this.#canvas.clientWidth) * frames.duration;
-          this.#show(time - (this.view.end - this.view.start) / 2);
-          player.seek(frames.at(time));
-        },
-      };
-      return this.#drag.move(press);
+    if (lane) {
+      cursor.moveTo(lane);
+      const { first, last } = item ? frames.of(item) : { first: 0, last: Infinity };
+      player.seek(Math.max(first, Math.min(frames.at(this.#time(press)), last)));
+      cursor.select(item ?? null);
+      this.#drag = this.#spanDrag(press, press.shiftKey ? undefined : item, edge);
+      return;
     }
-    player.seek(frames.at(this.#time(press)));
-    if (press.offsetY >= LANES.suggested.top) this.#editor.select(item ?? null);
-    if (item || press.offsetY >= LANES.yours.top) this.#drag = this.#spanDrag(press, item, edge);
-    else this.#drag = { move: (event) => player.seek(frames.at(this.#time(event))) };
+    const isOnWhole = press.offsetY < RULER.top;
+    this.#drag = {
+      move: (event) => {
+        const time = isOnWhole ? (event.offsetX / this.#canvas.clientWidth) * frames.duration : this.#time(event);
+        if (isOnWhole) this.#show(time - (this.view.end - this.view.start) / 2);
+        player.seek(frames.at(time));
+      },
+    };
+    this.#drag.move(press);
   }
 
-  /** Dragging moves an edge or a spelled span; elsewhere it draws. The video shows the frame at the moving edge.
-   * @param {PointerEvent} press @param {Item | undefined} item @param {"start" | "end" | null} edge */
-  #spanDrag(press, item, edge) {
-    const { frames, player } = this.#editor;
-    const spelled = item && !("spelling" in item && !item.spelling);
-    const held = edge || spelled ? item : undefined;
+  /** Dragging moves an edge or a span; elsewhere it draws. The video shows the frame at the moving edge.
+   * @param {PointerEvent} press @param {Item | undefined} held @param {"start" | "end" | null} edge */
+  #spanDrag(press, held, edge) {
+    const { cursor, editor } = this.#page;
+    const { frames, player } = cursor;
     const [from, pressX] = [this.#time(press), press.offsetX];
     const fixed = held && edge ? held[edge === "start" ? "end" : "start"] : frames.snap(from);
+    const present = held ? !isLabel(held) || held.present : !press.shiftKey;
     return {
       move: (/** @type {PointerEvent} */ event) => {
         if (!this.#draft && Math.abs(event.offsetX - pressX) < CLICK_PX) return;
@@ -148,15 +163,15 @@ export class Timeline {
           const shift = Math.max(-held.start, Math.min(this.#time(event) - from, frames.duration - held.end));
           range = { start: frames.snap(held.start + shift), end: frames.snap(held.end + shift) };
         }
-        this.#draft = { ...range, spelling: held ? !!spelled : !press.shiftKey, text: "" };
-        player.seek(time > fixed && (edge || !held) ? frames.after(range.end) - 1 : frames.after(range.start));
+        this.#draft = { ...range, present };
+        const { first, last } = frames.of(range);
+        player.seek(time > fixed && (edge || !held) ? last : first);
+        cursor.select(held ?? null);
       },
       drop: () => {
         if (!this.#draft || this.#draft.start >= this.#draft.end) return;
-        const { start, end, spelling } = this.#draft;
-        if (held) this.#editor.resize(held, { start, end });
-        else if (spelling || this.#editor.marks.unreviewed({ start, end }).length)
-          this.#editor.draw({ start, end }, spelling);
+        if (held && cursor.selection) editor.resize(cursor.selection, this.#draft);
+        else if (!held) editor.draw(this.#draft, present);
       },
     };
   }
