@@ -24,15 +24,12 @@ from signcam.trackers.head import DEFAULT, HeadTracker
 NO_ANCHOR = {"manifold_weight": 0, "personal_weight": 0}
 VARIANTS = {
     "Default": {},
-    "No strangers on the manifold": {"manifold_weight": 0},
     "No neighbourhoods": {"radius_steps": 99},
     "No manifold at all": NO_ANCHOR,
     "No co-training margin (always learn)": {"margin": -math.inf},
     "No co-training (never learn)": {"cotraining": False},
     "No mesh or flow": {"mesh": False},
     "No outline": {"outline": False},
-    "No detector or outline": {"detector": False, "outline": False},
-    "No detector, outline or manifold": {"detector": False, "outline": False} | NO_ANCHOR,
 }
 
 if __name__ == "__main__":

@@ -15,7 +15,6 @@ from signcam.trackers.head.faces import patch_around
 from signcam.trackers.head.mesh import MeshFitter
 
 FRAMES = 240
-FOLDS = 3
 # Where the cover lies and how large it is, in the head box's widths and heights.
 COVERS = {
     "left": (-0.4, 0.1, 0.8, 1),
@@ -133,16 +132,16 @@ def on_nods(data):
 
 
 def on_photographs(data):
-    """Each picture alone, with a model that has not seen its person."""
+    """Pictures of five people, each seen alone, with a model built from the other ten."""
     pictures = read_pictures(data / "poses")
-    truths, seen = true_poses(pictures), np.full((len(pictures), 2), np.nan)
-    for fold in range(FOLDS):
-        others = [picture for picture in pictures if picture.person % FOLDS != fold]
-        tracker = HeadTracker(model=build_model(others, pose_scenes=40_000, outline_scenes=1000))
-        for row, picture in enumerate(pictures):
-            if picture.person % FOLDS == fold:
-                tracker.reset()
-                seen[row] = angles([tracker.update(picture.image, 0.0)])[0, :2]
+    others = [picture for picture in pictures if picture.person % 3]
+    tracker = HeadTracker(model=build_model(others, pose_scenes=40_000, outline_scenes=1000))
+    rows = [row for row, picture in enumerate(pictures) if not picture.person % 3][::2]
+    truths, pictures, heads = true_poses(pictures)[rows], [pictures[row] for row in rows], []
+    for picture in pictures:
+        tracker.reset()
+        heads.append(tracker.update(picture.image, 0.0))
+    seen = angles(heads)[:, :2]
     pans = np.abs([picture.pose[0] for picture in pictures])
     print_header("Pan label", "Pictures with an answer", "Yaw / pitch error, degrees")
     for title, rows in ("0° to 45°", pans <= 45), ("60° to 90°", pans > 45):

@@ -137,7 +137,7 @@ def crossings(data):
 
 
 def hands(data):
-    """Every second labelled clip. Each shows one person."""
+    """Every second labelled clip. Each shows one person, or only a hand."""
     counts, seconds = Counter(), 0.0
     for folder in "signing", "more_signing":
         with (data / folder / "index.csv").open() as index:

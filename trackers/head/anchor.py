@@ -21,6 +21,7 @@ class Anchor:
         self.manifold, self._settings, self._views = manifold, settings, views
         self.first = self.last = head
         self._index: int | None = None
+        self._guessed = False
         self._gather()
 
     @property
@@ -43,10 +44,10 @@ class Anchor:
         """How much a unit vector resembles the nearest of all the views, up to 1."""
         return float((self._all @ window).max())
 
-    def move_to(self, index: int | None) -> None:
-        """Centre the neighbourhood on a point of the manifold; None opens it to every pose."""
-        if index != self._index:
-            self._index = index
+    def move_to(self, index: int | None, guessed: bool = False) -> None:
+        """Centre the neighbourhood on a point; None opens it to every pose. A `guessed` pose rules out no own view."""
+        if (index, guessed) != (self._index, self._guessed):
+            self._index, self._guessed = index, guessed
             self._gather()
 
     def add_view(self, view: Array) -> None:
@@ -62,6 +63,6 @@ class Anchor:
     def _gather(self) -> None:
         self.near = self.manifold.neighbourhood(self._index, self._settings.radius_steps)
         self._learned, near = {pose for pose, _ in self._views}, set(self.near.tolist())
-        self._own = np.array([view for pose, view in self._views if pose in near])
+        self._own = np.array([view for pose, view in self._views if pose in near or self._guessed])
         self._all = np.array([view for _, view in self._views] or [self.first])
         self._strangers = self.manifold.points[sorted(near - self._learned if self._settings.personal_weight else near)]

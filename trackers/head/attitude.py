@@ -18,7 +18,7 @@ COVER_ODDS = 4.5  # a fall in the mesh's odds that means a cover, unless the hea
 STILL, ROUGHLY_STILL = (6, 0.07), (12, 0.25)  # degrees, and head sizes
 WHOLE_SHARE = 0.85
 USUAL_S, COVERED_USUAL_S, LOST_USUAL_S = 0.7, 20.0, 4.0
-STILL_TRUST, MOVING_TRUST, MOVING_DEGREES = 0.4, 0.85, 2.0
+STILL_TRUST, MOVING_TRUST, MOVING_DEGREES = 0.3, 0.85, 2.0
 PROFILE_TRUST = np.array([0.5, 0.2, 0.2])  # in profile, flow sees a nod well and a turn badly
 GUESS_S, COVERED_GUESS_S, CORRECTION_S, UPRIGHT_S = 0.08, 1.5, 2.0, 3.0
 NOD_DEGREES, SIDE_DEGREES = 35, 50
@@ -70,7 +70,7 @@ class Attitude:
         """Move toward a reading, and perhaps make this picture the keyframe, with `head` as its usual box."""
         trust: Array | float = 1.0
         if self.motion:
-            moved = min(max(self.motion.turn_degrees, math.dist(reading.angles, self.angles) - 1) / MOVING_DEGREES, 1)
+            moved = min(max(self.motion.turn_degrees, math.dist(reading.angles, self.angles) - 1.5) / MOVING_DEGREES, 1)
             trust = STILL_TRUST + moved * (MOVING_TRUST - STILL_TRUST)
             trust = trust + reading.profile * (PROFILE_TRUST - trust)
         elif self._known:

@@ -17,8 +17,8 @@ class PoseReader:
     def __init__(self, network: Perceptron, anchor: Anchor) -> None:
         self._network, self._anchor = network, anchor
 
-    def move_neighbourhood(self, angles: Array) -> None:
-        self._anchor.move_to(self._anchor.manifold.nearest_pose(angles[:2]))
+    def move_neighbourhood(self, angles: Array, guessed: bool) -> None:
+        self._anchor.move_to(self._anchor.manifold.nearest_pose(angles[:2]), guessed)
 
     def read(self, image: Array, head: Box, roll_degrees: float, face: Detection | None) -> Array:
         weights = self._network(pose_features(image, head, face, math.radians(roll_degrees)))

@@ -57,7 +57,7 @@ class Track:
         self.box = self.shown = box
         self.state, self.presence, self.witness = State.PURSUING, Presence(), Witness(person, model.nuisance)
         self.time_s = self._read_s = self._studied_s = time_s
-        self._jolted_s = -math.inf
+        self._jolted_s = self._sure_s = -math.inf
         self.face_s = time_s if person.framed else -math.inf
         self._face_score, self.proof = 0.0, 0.0 if settings.detector else math.inf
         self.pursuit = Pursuit(model, settings, person, image, box)
@@ -193,11 +193,13 @@ class Track:
         self._reader.expect(reading.mesh, usual)
         if self._attitude.covered:
             return False
-        lock = self._settings.mesh and self.witness.known_s == self.time_s and apart(usual, reading.head) < AGREES
+        lock = self._settings.mesh and (reading.sure or reading.mesh is not None or self.state is State.LOCKED)
+        lock = lock and self.witness.known_s == self.time_s and apart(usual, reading.head) < AGREES
         if lock or self.state is State.LOCKED:
             self.state = State.LOCKED if lock else State.PURSUING
         self._attitude.believe(image, reading, usual, keyframe=lock)
-        self._pose.move_neighbourhood(self._attitude.angles)
+        self._sure_s = self.time_s if lock else self._sure_s
+        self._pose.move_neighbourhood(self._attitude.angles, guessed=not lock)
         return True
 
     def _accepts(self, image: Array, reading: Reading, usual: Box) -> bool:
@@ -221,7 +223,7 @@ class Track:
         else:
             pose = self._pose.read(image, self._person.usual_box(self.box), self._attitude.angles[2], None)
             self._attitude.guess(pose, step_s, self.follower.sureness)
-            self._pose.move_neighbourhood(self._attitude.angles)
+            self._pose.move_neighbourhood(self._attitude.angles, guessed=self.time_s - self._sure_s > FRESH_S)
 
     def _note_place(self, step_s: float) -> None:
         if self.in_view:
