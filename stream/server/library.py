@@ -1,6 +1,7 @@
 """The list of sessions, kept so that a thousand of them cost little to list again."""
 
 import asyncio
+import shutil
 from asyncio import to_thread
 from pathlib import Path
 from typing import Any
@@ -46,9 +47,10 @@ class Library:
         await self._worker.close()
 
     def _scan(self) -> dict[Path, tuple[Stamp, Row]]:
-        rows, room = {}, LIGHT_BYTES
-        for session in reversed(self._store.sessions(self._trash)):
-            stamp, known = _stamp(session), self._rows.get(session.folder)
+        rows, room, sessions = {}, LIGHT_BYTES, self._store.sessions(self._trash)
+        free_bytes = shutil.disk_usage(self._store.root).free if sessions else 0
+        for session in reversed(sessions):
+            stamp, known = _stamp(session, free_bytes), self._rows.get(session.folder)
             if known and known[0] == stamp and not known[1]["recording"]:
                 rows[session.folder] = known
                 continue
@@ -76,8 +78,8 @@ class Library:
                         self._rows[folder] = stamp, row
 
 
-def _stamp(session: Session) -> Stamp:
-    """Begins with the size of the labels."""
+def _stamp(session: Session, free_bytes: int) -> Stamp:
+    """Begins with the size of the labels, and ends with whether there would be room to recover the video."""
     stamps = []
     for path in (session.labels_path, session.details_path, session.video_path):
         try:
@@ -85,4 +87,4 @@ def _stamp(session: Session) -> Stamp:
             stamps.append((status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns))
         except OSError:
             stamps.append((0, 0, 0, 0))
-    return tuple(stamps)
+    return *stamps, (free_bytes > 2 * stamps[-1][0],)

@@ -2,18 +2,23 @@
 
 import csv
 import io
+import shutil
+import subprocess
 import zipfile
 from pathlib import Path
 
 import pytest
-from browsing import copy_of, download, fits, titles
+from browsing import copy_of, download, fits, titles, visit
+from driving import live
 from labelling import press
 from playwright.sync_api import expect
-from recorded import record
+from recorded import SIZE, feed, record
 
+from signcam.core.files import make_folder
 from signcam.media.decoding import read_frames
 from signcam.sessions.formats.elan.document import Document
 from signcam.sessions.labels import Label, PersonEntry
+from signcam.sessions.recorder import Recorder
 from signcam.sessions.store import SessionStore
 
 
@@ -170,3 +175,21 @@ def test_the_export_menu_fits_and_obeys_the_keys(page, open_page, store, origina
     page.keyboard.press("Escape")
     expect(page.locator(".menu .panel")).to_have_count(0)
     expect(page.locator(".card summary")).to_be_focused()
+
+
+def test_a_recording_that_a_full_disk_cut_short_is_kept_and_can_be_taken_away(page, tmp_path):
+    private = ["unshare", "--map-root-user", "--mount", "sh", "-ec"]
+    if not shutil.which("unshare") or subprocess.run([*private, "true"], check=False).returncode:
+        pytest.skip("a small disk cannot be mounted here")
+    recorder, disk = Recorder(SessionStore(tmp_path / "roomy"), SIZE), make_folder(tmp_path / "disk")
+    feed(recorder, [frame / 25 for frame in range(75)])
+    fill = 'mount -t tmpfs -o size=1m none disk; cp -r roomy/* disk; cat /dev/zero > disk/filler || true; exec "$@"'
+    with live("browser", "--sessions", disk, prefix=[*private, fill, "sh"], cwd=tmp_path) as server:
+        visit(page, server)
+        expect(page.locator(".card")).to_contain_text("It is kept, and can be downloaded and exported.")
+        frames = len(list(read_frames(Path(download(page, "Clean video").path()))))
+        assert download(page, "MOT").path().read_text().count("\n") == frames >= 50
+        Path(f"/proc/{server.process.pid}/cwd/disk/filler").unlink()
+        visit(page, server)
+        expect(page.locator(".card .mark")).to_have_count(0)
+    recorder.close()
