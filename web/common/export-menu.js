@@ -16,7 +16,7 @@ const FORMATS = [
   ["clips", "A clip of each span", ".zip"],
   ["mp4", "Video with overlays", ".mp4"],
 ];
-const SUGGESTED = { "": "Not in captions", true: "In all", false: "Left out" };
+const SUGGESTED = { "": "all but captions", true: "every format", false: "no format" };
 const BUILT_IN_TIERS = ["fingerspelling", "nod", "shake"];
 const MARGIN_PX = 6;
 
@@ -57,7 +57,7 @@ export function exportMenu(source, before) {
     return [
       ...buttons,
       many ? "" : clean,
-      make("label", {}, "Suggestions", suggested),
+      make("label", {}, "Suggestions in", suggested),
       make("label", {}, "Clips of", tier),
     ];
   }

@@ -84,7 +84,7 @@ function showSelection() {
   const text = count ? `${count} selected` : sessions.length ? listed : "";
   if (find("#count").textContent !== text) find("#count").textContent = text;
   find("#unselect").hidden = find("#delete-selected").hidden = !count;
-  find("summary span", HTMLElement, menu).textContent = `Export ${count ? "selected" : some ? "these" : "all"}`;
+  find("summary span", HTMLElement, menu).textContent = count ? "Export" : some ? "Export these" : "Export all";
   menu.hidden = !exported().length;
 }
 

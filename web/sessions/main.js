@@ -28,7 +28,7 @@ async function refresh() {
   clearTimeout(timer);
   const answers = await Promise.allSettled([stale && refreshLists(), refreshJobs().then((news) => news && catchUp())]);
   const error = answers.find((answer) => answer.status === "rejected")?.reason;
-  const waiting = runningJobs() ? " Imports that it had received go on when it starts again." : "";
+  const waiting = runningJobs() ? " Its imports go on when it starts again; exports and training do not." : "";
   away.hidden = !error;
   if (error)
     [stale, away.textContent] = [true, error.message + (error instanceof Refusal && !error.status ? waiting : "")];

@@ -19,7 +19,7 @@ export async function refreshModels() {
   if (listed === (listed = JSON.stringify(state))) return;
   const { models, in_use: inUse, restorable } = state;
   const model = models.find(({ name }) => name === inUse) ?? { name: inUse, tiers: [] };
-  find("#model").replaceChildren(`In use: ${titleOf(model)}.`, model.problem ? line(model.problem, "problem") : "");
+  find("#model").replaceChildren(`In use: ${titleOf(model)}`, model.problem ? line(model.problem, "problem") : "");
   const restore = find("#restore");
   if (!restorable && restore === document.activeElement) find("#train").focus();
   restore.hidden = !restorable;

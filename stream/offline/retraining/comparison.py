@@ -61,7 +61,9 @@ class Comparison:
             return f"There are too few labels to test {self.tier} on: confirm more spans, in separate places."
         judgement = "better" if self.gain > 0 else "worse" if self.gain < 0 else "just as well"
         caveat = " The model in use had learned some of them, which favours it." * self.favoured
-        return f"The new model does {judgement} on held-out labels of {self.tier} (spans: {self.after.spans}).{caveat}"
+        caveat += " With so few spans, the figures are rough." * (self.after.spans < ENOUGH_SPANS)
+        how = "had no rival" if self.is_new else f"does {judgement}"
+        return f"The new model {how} on held-out labels of {self.tier} (spans: {self.after.spans}).{caveat}"
 
 
 def compare(

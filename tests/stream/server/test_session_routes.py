@@ -20,7 +20,7 @@ from signcam.sessions.models import Models
 from signcam.sessions.recorder import Recorder
 from signcam.sessions.session import Session
 from signcam.sessions.store import SessionStore
-from signcam.stream.server import jobs, library, uploads
+from signcam.stream.server import jobs, library, uploads, worker
 from signcam.stream.server.replies import refusals
 from signcam.stream.server.session_routes import add_session_routes
 
@@ -131,7 +131,8 @@ async def test_a_failure_or_an_upload_that_was_cut_short_is_reported_until_it_is
     assert not list(as_a_kill_leaves_it.root.glob(".imports/*"))
 
 
-async def test_an_import_takes_the_fields_of_release_1_and_can_be_tried_again_after_a_crash(client, store, tmp_path):
+async def test_an_import_takes_the_fields_of_release_1_and_can_be_tried_again_after_a_crash(client, store, tmp_path, monkeypatch):
+    monkeypatch.setattr(worker, "STAY_S", 0.1)
     data = form("video", write_demo(tmp_path / "a.mp4", 2, fps=1, size=(320, 180)).read_bytes(), "talk.mp4")
     data.add_field("labels", (CASES / "two_hands.eaf").read_bytes(), filename="talk.eaf")
     for name, value in {
@@ -152,6 +153,9 @@ async def test_an_import_takes_the_fields_of_release_1_and_can_be_tried_again_af
     assert (await ended(client))["error"] is None
     (row,) = store.list()
     assert (row["title"], row["words"], row["labelled"], row["hand"]) == ("T", ["ANA"], 2, "left")
+    async with asyncio.timeout(60):
+        while job_processes():  # noqa: ASYNC110 (an idle worker leaves)
+            await asyncio.sleep(0.05)
 
 
 async def test_many_labels_and_recovery_are_left_to_another_process(client, store, monkeypatch):

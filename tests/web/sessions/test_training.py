@@ -76,7 +76,7 @@ def test_any_model_can_be_chosen_again_and_waiting_imports_outlast_a_restart(pag
 
     with live("browser", "--sessions", models.store.root, "--model", given) as server:
         visit(page, server)
-        expect(page.locator("#model")).to_have_text("In use: mine.npz, which signcam was started with.")
+        expect(page.locator("#model")).to_have_text("In use: mine.npz, which signcam was started with")
         expect(page.locator("#restore")).to_be_hidden()
         use("Trained on clap")
         page.click("#restore")

@@ -72,7 +72,7 @@ def test_labels_teach_a_model_that_knew_nothing(store, tmp_path):
     (tested,) = outcome.comparisons
     assert tested.before.frame_f1 == 0 and tested.after.frame_f1 > 0.5
     assert Models(store).path == outcome.model
-    assert "better" in outcome.describe()
+    assert "better" in outcome.describe() and "rough" in outcome.describe()
     assert reported == sorted(reported)
     assert suggested(store) == [pytest.approx(span, abs=0.5) for span in DEMO_SPANS]
 
