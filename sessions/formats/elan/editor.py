@@ -91,7 +91,8 @@ class Editor:
         """ELAN lists time slots in the order of their times."""
         order = self._root.find("TIME_ORDER")
         order = self._insert("TIME_ORDER") if order is None else order
-        unused = self._freed.difference(self._root.xpath("TIER/*/*/@TIME_SLOT_REF1 | TIER/*/*/@TIME_SLOT_REF2"))
+        # One query for each edge, as libxml2 takes quadratic time over a union.
+        unused = self._freed.difference(*(self._root.xpath(f"TIER/*/*/@{edge}") for edge in EDGES))
         old, time = [], 0
         for slot in order.iterfind("TIME_SLOT"):
             time = int(slot.get("TIME_VALUE", time))
