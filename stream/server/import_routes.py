@@ -18,6 +18,7 @@ from signcam.stream.offline.corpus_import import pair_up
 from signcam.stream.offline.importing import Import
 from signcam.stream.offline.jobs.work import Crashed
 from signcam.stream.server import tasks
+from signcam.stream.server.import_tasks import Importing, Previewing
 from signcam.stream.server.jobs import Job, Jobs
 from signcam.stream.server.messages import field, json_object
 from signcam.stream.server.replies import refusal
@@ -35,7 +36,7 @@ class ImportJob(Job):
         labels = upload.folder / order.labels if order.labels else None
         said = order.choices, order.title, order.signer, order.hand
         job = Import(upload.video, labels, *said, upload_name=order.upload_name)
-        task = tasks.Importing(models, job, order.words, order.once, upload.order_path)
+        task = Importing(models, job, order.words, order.once, upload.order_path)
         super().__init__("import", order.upload_name, task, error=SigncamError(order.error) if order.error else None)
 
     def to_record(self) -> dict[str, Any]:
@@ -116,7 +117,7 @@ class ImportRoutes:
     async def _understood(self, upload: Upload, order: Order) -> tasks.Outcome:
         if not order.labels:
             raise SigncamError("The form has no video.")
-        return await self._reader.run(tasks.Previewing(upload.folder / order.labels, order.choices, order.upload_name))
+        return await self._reader.run(Previewing(upload.folder / order.labels, order.choices, order.upload_name))
 
     async def _resuming(self, app: web.Application) -> AsyncIterator[None]:
         for upload in await to_thread(Upload.left_in, self._models.store):

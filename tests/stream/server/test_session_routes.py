@@ -131,7 +131,9 @@ async def test_a_failure_or_an_upload_that_was_cut_short_is_reported_until_it_is
     assert not list(as_a_kill_leaves_it.root.glob(".imports/*"))
 
 
-async def test_an_import_takes_the_fields_of_release_1_and_can_be_tried_again_after_a_crash(client, store, tmp_path, monkeypatch):
+async def test_an_import_takes_the_fields_of_release_1_and_can_be_tried_again_after_a_crash(
+    client, store, tmp_path, monkeypatch
+):
     monkeypatch.setattr(worker, "STAY_S", 0.1)
     data = form("video", write_demo(tmp_path / "a.mp4", 2, fps=1, size=(320, 180)).read_bytes(), "talk.mp4")
     data.add_field("labels", (CASES / "two_hands.eaf").read_bytes(), filename="talk.eaf")
