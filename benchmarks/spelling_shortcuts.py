@@ -1,37 +1,48 @@
-"""Whether the hand tracker's shortcuts cost fingerspelling accuracy: one unseen model, on hands tracked both ways.
+"""Whether the hand tracker's shortcuts cost fingerspelling accuracy: the shipped model, on hands tracked three ways.
 
-Without shortcuts, the landmark model stays in floating point, and both hands are read or looked for in every frame.
+Without shortcuts, the landmark model stays in floating point, and a missing hand gets a thorough search in every frame.
 """
 
-import tempfile
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from unittest.mock import patch
 
-from spelling_corpus import labelled, load, parser, show, trainable
+from hands import observe, settled
+from spelling_corpus import parser, show
 
+from signcam.media.decoding import read_frames
+from signcam.segmenters.clips import Clip
 from signcam.segmenters.metrics import assess
-from signcam.segmenters.recipes import DEFAULT
-from signcam.stream.offline.corpora import load_clips, unseen_models
-from signcam.trackers.hands.settings import HandSettings
+from signcam.segmenters.model import Model
+from signcam.sessions.corpus import read_corpus
+from signcam.trackers.hands import FILE_SETTINGS
+from signcam.trackers.hands.precision import MODEL
 from signcam.trackers.model_files import model_bytes
 
-SIGNER = "how2sign_1"
-EVERY_FRAME = dict.fromkeys(("other_interval_s", "still_interval_s", "search_interval_s", "idle_search_interval_s"), 0)
+SIGNERS = ("how2sign_1", "deafiningasl_1", "student_1")
+
+
+def row(name, entries, follow):
+    clips = (Clip.of(follow(read_frames(entry.video)), entry.stretches) for entry in entries)
+    figures = assess(Model.load(None), clips)
+    return name, f"{figures.frame_f1:.3f}", f"{figures.span_f1:.3f}"
+
+
+def as_file(frames, settings=FILE_SETTINGS):
+    return settled(observe(frames, settings))
 
 
 def main():
-    entries, clips = load(parser(__doc__).parse_args().data)
-    quick, model = labelled(clips, SIGNER), unseen_models(trainable(clips), DEFAULT)(SIGNER)
+    entries = [entry for entry in read_corpus(parser(__doc__).parse_args().data / "signing") if entry.signer in SIGNERS]
+    entries = [entry for entry in entries if any(stretch.present for stretch in entry.stretches)]
+    rows = [row("Live", entries, observe), row("As files", entries, as_file)]
     with (
-        tempfile.TemporaryDirectory() as cache,
-        patch("signcam.trackers.hands.tracker.HandSettings", partial(HandSettings, **EVERY_FRAME)),
-        patch("signcam.trackers.hands.landmarks._model", partial(model_bytes, "hand_landmark_lite.tflite")),
+        patch("signcam.trackers.hands.watch.THOROUGH_EVERY", 1),
+        patch("signcam.trackers.hands.landmarks.landmark_model", partial(model_bytes, MODEL)),
     ):
-        thorough = load_clips([entries[clip.name] for clip in quick], cache_dir=Path(cache))
-    figures = {"Default": assess(model, quick), "No shortcuts": assess(model, thorough)}
-    rows = [(name, f"{each.frame_f1:.3f}", f"{each.span_f1:.3f}") for name, each in figures.items()]
-    show(SIGNER, ("Hands", "Frame F1", "Span F1"), *rows)
+        thorough = replace(FILE_SETTINGS, idle_search_interval_s=0)
+        rows.append(row("No shortcuts", entries, partial(as_file, settings=thorough)))
+    show(f"The {len(entries)} clips with fingerspelling", ("Hands", "Frame F1", "Span F1"), *rows)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ CHOICES = ("auto", "left", "right")
 PACE_S = 0.11  # movement is measured over this long, whatever the frame rate
 LAP_HEADS = 3.2  # a palm this far below the head's centre is at rest
 CHEST_HEADS = 2.0  # and from here up it is raised
-RIGHT_HANDED = 0.8  # how much doubt goes to the right hand, with which most people sign
+DOUBTED = 0.1  # the weight of a hand's effort while the other may be signing unseen
 
 
 class Seen(Protocol):
@@ -44,12 +44,9 @@ def checked_choice(choice: str) -> str:
     return choice
 
 
-def right_lead(left: float, right: float) -> float:
-    """Positive if these total efforts speak for the right hand.
-
-    A few two-handed signs say little, so the left hand must lead by more than chance would give it.
-    """
-    return float(right - left + RIGHT_HANDED * right / math.sqrt(right + 0.5))
+def right_lead(left: float, right: float, doubt: float) -> float:
+    """Positive if these total efforts speak for the right hand, which gets up to `doubt` for nothing."""
+    return float(right - left + min(doubt, right))
 
 
 class Efforts:
@@ -58,6 +55,7 @@ class Efforts:
     def __init__(self) -> None:
         self._body: Body | None = None
         self._centres: dict[bool, tuple[float, float]] = {}
+        self._last_seen: dict[bool, tuple[float, float]] = {}
         self._before: dict[bool, tuple[float, Array]] = {}
 
     def changed_over(self, hands: Sequence[Seen]) -> bool:
@@ -79,6 +77,7 @@ class Efforts:
 
     def samples(self, time: float, head: Head | None, hands: Sequence[Seen]) -> list[Sample]:
         """For the hands that are due one. Effort is seconds spent up and moving, the higher the better."""
+        self._last_seen |= self._centres
         samples, body = [], self._follow(head, time)
         for hand in hands:
             then, before = self._before.get(hand.right, (-math.inf, hand.landmarks))
@@ -95,12 +94,19 @@ class Efforts:
                 below = centre[1] - min(y for _, y in self._centres.values())
                 outward, drop, fit = 1.0, CHEST_HEADS + below / length * PALM_HEADS, 0.0
             height = max(LAP_HEADS - max(drop, 0.5), 0) / (LAP_HEADS - CHEST_HEADS)
-            # Hands that meet hide each other, so one that seems alone before the chest may not be.
-            trust = 0.4 if len(hands) == 1 and outward < 0.5 else 1.0
+            trust = 1.0 if len(hands) == 2 else self._trust_alone(hand.right, outward, length)
             effort = trust * (height**2 + 0.02) * (0.15 + pace) * (1 + 0.5 * math.tanh(outward))
             if math.isfinite(effort):
                 samples.append(Sample(hand.right, height, pace, fit, effort * min(time - then, 1.5 * PACE_S)))
         return samples
+
+    def _trust_alone(self, right: bool, outward: float, length: float) -> float:
+        """Hands that meet hide each other, so one that seems alone may not be: before the chest, and above all where
+        the other was last seen.
+        """
+        if math.dist(self._centres[right], self._last_seen.get(not right, (math.inf, 0))) < 2 * length:
+            return DOUBTED
+        return 0.4 if outward < 0.5 else 1.0
 
     def _follow(self, head: Head | None, time: float) -> Body | None:
         if head is None:

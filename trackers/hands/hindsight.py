@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from signcam.core.values import Hand, Head
 from signcam.trackers.hands.effort import PACE_S, Efforts, checked_choice, right_lead
+from signcam.trackers.hands.settings import FILE_SETTINGS
 
 GAP_S = 0.25  # a hand that is unseen for longer may be another when it returns
 ARM_WEIGHT = 2.0  # of the side that the arm is on, against 1 for the side that the tracker gave
@@ -69,7 +70,10 @@ class Hindsight:
         left, right = (sum(stretch.efforts[side != flip] for stretch, flip in pairs) for side in (False, True))
         flips = (stretch.start for (stretch, flip), last in zip(pairs, [False, *flipped], strict=False) if flip != last)
         choice = checked_choice(dominant)
-        return Settlement(right_lead(left, right) >= 0 if choice == "auto" else choice == "right", tuple(flips))
+        return Settlement(
+            right_lead(left, right, FILE_SETTINGS.right_hand_doubt) >= 0 if choice == "auto" else choice == "right",
+            tuple(flips),
+        )
 
     def _flipped(self) -> list[bool]:
         """For each stretch, whether its sides were called wrong: the cheapest story, by Viterbi's method."""

@@ -17,6 +17,7 @@ class HandSettings:
     gap_s: float = 0.6  # after a longer break in the video, the hands are found afresh
     dominance_memory_s: float = 20.0  # how long past signing counts
     takeover_s: float = 0.8  # the other hand leads after signing alone for this long, or less if it has signed much
+    right_hand_doubt: float = 0.0  # the left must lead by this much, in about seconds of brisk signing at the chest
     hidden_head_s: float = 2.0  # someone whose head and hands are unseen for this long is given no new hand
     min_palm_score: float = 0.35
     new_evidence: float = 0.5  # palm score × presence, for a new hand
@@ -29,7 +30,8 @@ class HandSettings:
     reach_heads: float = 3.6  # and how far out
 
 
-# A file can wait: both hands are measured in every frame. It has one dominant hand throughout.
+# A file can wait: both hands are measured in every frame. It has one dominant hand throughout, and if a few
+# two-handed signs leave that in doubt it is the right, with which most people sign.
 FILE_SETTINGS = HandSettings(
-    other_interval_s=0.0, still_interval_s=0.0, dominance_memory_s=math.inf, takeover_s=math.inf
+    other_interval_s=0.0, still_interval_s=0.0, dominance_memory_s=math.inf, takeover_s=math.inf, right_hand_doubt=1.4
 )

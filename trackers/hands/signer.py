@@ -51,9 +51,8 @@ class Signer:
         self.body.follow(head, time)
         self.skin.sample(image, time, head)
 
-    @property
-    def signing(self) -> bool:
-        return any(not self._in_lap(track) for track in self.tracks)
+    def signing(self, time: float) -> bool:
+        return any(track.stirring(time) and not self._in_lap(track) for track in self.tracks)
 
     def interval_s(self, track: Track, moving: bool, crowded: bool) -> float:
         """How long a hand may go without a reading. It is `crowded` while several people sign at once."""

@@ -10,6 +10,7 @@ from signcam.trackers.hands.flow import Flow
 from signcam.trackers.hands.landmarks import Reading, palm_centre, palm_length
 
 FAST_PALMS_PER_S = 3.0
+STILL_S = 0.2
 MEMORY_S = 0.4  # of the running means of side, owner and presence
 
 
@@ -29,7 +30,7 @@ class Track:
         self.claims: dict[int, Claim] = {}
         self.presence = 0.0
         self.chirality = 0.0  # the model's opinion, from -1 for a left hand to 1
-        self._born = self.moved_at = time
+        self._born = self._moved_at = time
         self.read_at, self._read_centre = -math.inf, (0.0, 0.0)
         self._flow = Flow()
         self.correct(image, time, reading)
@@ -44,6 +45,9 @@ class Track:
         """How badly the hand suits the side that it was given."""
         side = self.claims[self.owner].side if self.owner in self.claims else 0.0
         return (self.chirality + side) * (-1 if self.right else 1)
+
+    def stirring(self, time: float) -> bool:
+        return time - self._moved_at <= STILL_S
 
     def same_hand(self, other: "Track") -> bool:
         length = max(self.length, other.length)
@@ -73,7 +77,7 @@ class Track:
         self.measured = False
         if not self._flow.changed(image):
             return False
-        self.moved_at = time
+        self._moved_at = time
         if step := self._flow.step():
             self.landmarks = self._read + np.array([*step, 0.0])
             self.centre = (self._read_centre[0] + step[0], self._read_centre[1] + step[1])

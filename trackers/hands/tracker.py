@@ -67,7 +67,7 @@ class PeopleHands:
         """Keep the tracks whose hands are still there, and return those that the model missed."""
         kept: list[Track] = []
         missed: list[Track] = []
-        crowded = sum(signer.signing for signer in self._roster.present) > 1
+        crowded = sum(signer.signing(self._time) for signer in self._roster.present) > 1
         for signer in self._roster.present:
             signer.choice = self._choices.get(signer.number, self._choice)
             for track in signer.tracks:

@@ -43,7 +43,7 @@ class Watch:
             self._restless *= self._stirred
             return True
         # While no known hand moves, the landmark model is idle, and its time is spent here.
-        spare = body is not None and all(time - track.moved_at > 0.2 for track in tracks)
+        spare = body is not None and not any(track.stirring(time) for track in tracks)
         if self._saved(time) < 1 or not (spare or waited >= settings.search_interval_s):
             return False
         colours = self._look(image)

@@ -53,7 +53,7 @@ def test_hands_that_move_alike_do_not_flicker():
 
 
 def test_a_hand_that_was_only_found_first_does_not_keep_the_lead():
-    assert all(decide([(0.3, UNSEEN, SIGNING), (1, SIGNING, SIGNING)])[-10:])
+    assert decide([(0.4, UNSEEN, SIGNING), (0.8, SIGNING, (150, 30))])[-1]
 
 
 def test_in_a_file_a_few_signs_of_the_other_hand_change_nothing():
@@ -64,7 +64,7 @@ poses = st.sampled_from([SIGNING, HELPING, HELD, RESTING, UNSEEN])
 
 
 @given(st.lists(st.tuples(st.floats(0.1, 0.8), poses, poses), max_size=4), rates)
-def test_once_a_hand_has_plainly_led_swapped_hands_get_the_swapped_answer(script, rate):
-    script = [(5, SIGNING, RESTING), *script]
+def test_swapped_hands_get_the_swapped_answer(script, rate):
+    script = [(0.1, SIGNING, HELPING), *script]
     swapped = [(seconds, left, right) for seconds, right, left in script]
     assert decide(script, rate) == [not side for side in decide(swapped, rate)]

@@ -43,6 +43,12 @@ def test_doubt_goes_to_the_right_hand_but_one_sign_of_the_left_is_enough():
     assert leaders(settle(*scripted([(0.3, RESTING, SIGNING)]))) == {False}
 
 
+def test_a_hand_that_covers_the_other_gains_nothing_by_it():
+    times, hands = scripted([(3, (120, 20), (130, 10))])
+    near = [(right, replace(left, landmarks=left.landmarks - (140, 0, 0))) for right, left in hands]
+    assert leaders(settle(times, [*near[:15], *(pair[1:] for pair in near[15:])], head=None)) == {True}
+
+
 def test_the_users_choice_stands():
     assert leaders(settle(*scripted([(1, SIGNING, RESTING)]), dominant="left")) == {False}
     with pytest.raises(SigncamError, match="auto, left or right"):

@@ -70,7 +70,10 @@ def test_people_close_together_share_one_search(monkeypatch, apart, searches):
 
 def test_a_fast_hand_is_read_in_every_frame_unless_two_people_sign_at_once():
     def measured(heads):
-        tracker, images = PeopleHands(), (scene((120 + 12 * i, 300, True), (610, 300, True))[0] for i in range(8))
+        tracker, images = (
+            PeopleHands(),
+            (scene((120 + 12 * i, 300, True), (690 + 6 * i, 300, True))[0] for i in range(8)),
+        )
         return [tracker.update(image, index / 30, heads)[1][0].measured for index, image in enumerate(images)]
 
     assert all(measured({1: PAIR[1]}))
