@@ -4,6 +4,7 @@ It reads the page as a person would and makes no mistakes. A key with Shift, a c
 Watching is not timed: it counts as the Space that starts it, and with keys alone as the Space that ends it too.
 """
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
@@ -55,7 +56,7 @@ class Annotator:
         while "to review" in self._settled().inner_text("#progress"):
             if not self.page.inner_text("#kind").startswith("Suggested"):
                 self._press(["n"], "verdicts")
-            start, end = (self.timeline.edges[frame] for frame in self._ends())
+            start, end = self._times()
             word = next((word for word in left if word.start < end and start < word.end), None)
             if word is None:
                 self._press(["d"], "rejections")
@@ -77,7 +78,7 @@ class Annotator:
         if frame in right:
             return
         if self.by_mouse:
-            self._drag(self.timeline.edges[frame + (edge == "end")], getattr(word, edge), "edges")
+            self._drag(self._times()[edge == "end"], getattr(word, edge), "edges")
             return
         earlier, later, here = EDGE_KEYS[edge]
         ways = [[later] * (right[0] - frame) + [earlier] * (frame - right[-1])]
@@ -114,6 +115,10 @@ class Annotator:
     def _press(self, keys, purpose):
         press(self._settled(), " ".join(keys))
         self.counts[purpose] += len(keys)
+
+    def _times(self):
+        clocks = re.findall(r"(\d+):([\d.]+)", self._settled().inner_text("#range"))
+        return [60 * int(minutes) + float(seconds) for minutes, seconds in clocks]
 
     def _ends(self):
         return [int(self._settled().inner_text(f"{end} span")) for end in ("#first", "#last")]

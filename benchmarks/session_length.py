@@ -62,7 +62,7 @@ def encoded(images):
 
 
 def long_session(store, hours, real, blank, results):
-    recorder, count = Recorder(store, *real[0].size), hours * 3600 * FPS
+    recorder, count = Recorder(store, real[0].size), hours * 3600 * FPS
     for number, packet in zip(range(count), itertools.chain(real, itertools.cycle(blank)), strict=False):
         recorder.add_packet(packet.data, number / FPS, packet.keyframe)
         if number < len(results):

@@ -16,7 +16,7 @@ export class Status {
   constructor(page) {
     const { saver, cursor, run } = (this.#page = page);
     cursor.sheet.addEventListener("change", () => ((this.#isStale = true), this.#showSaving()));
-    saver.addEventListener("change", () => (this.#showSaving(), page.repaint()));
+    saver.addEventListener("change", () => this.#showSaving());
     find("#keep-mine").onclick = () => run(() => saver.keepMine());
     find("#drop-mine").onclick = () => run(() => saver.drop(saver.due));
     find("#show-clash").onclick = () => run(() => this.#goToClash());
