@@ -68,7 +68,7 @@ export class PeoplePanel {
 /** @param {Person} person */
 function stateOf({ ignored, waiting, presence, hand }) {
   if (ignored) return "Ignored";
-  if (waiting) return "Who is this? Choose…";
+  if (waiting) return "Who is this?";
   if (!presence) return "";
   const dominant = hand === "auto" ? presence.hand : hand;
   return `${presence.hands_s ? `${dominant || "either"} hand` : "no hands"} · ${clock(presence.in_view_s)}`;

@@ -11,7 +11,7 @@ import { paintShapes } from "../common/shapes.js";
 /** @import { Sheet } from "./sheet.js" */
 
 const KEYFRAME_COLOUR = "#5fd68b";
-const OTHERS_ALPHA = 0.45;
+const OTHERS_ALPHA = 0.6;
 
 /** What to look at closely on a tier. @param {string} tier @param {Sheet} sheet */
 export const partFor = (tier, sheet) =>
@@ -66,7 +66,8 @@ export class Picture {
       );
     }
     context.globalAlpha = 1;
-    this.#paintCloseUp(people?.[lane.person]?.[partFor(lane.tier, sheet)] ?? people?.[lane.person]?.body);
+    const own = people?.[lane.person];
+    this.#paintCloseUp(own?.[correcting ? "head" : partFor(lane.tier, sheet)] ?? own?.body);
     this.#overlays.prepare(shown);
   }
 

@@ -24,7 +24,7 @@ export class SelectionPanel {
     const { target, sheet, frames, player, lane } = cursor;
     const { kind, name, word } = describe(target, sheet);
     const isMarking = cursor.markedFrom !== null;
-    const caption = word ? word + (kind === "unsure" ? "?" : "") : name;
+    const caption = word ? word + (kind === "unsure" ? "?" : "") : kind === "present" ? lane.tier : name;
     say("verdict", isMarking ? "Marking: M ends it, X ends it as not" : caption);
     Object.assign(find("#stage").dataset, { kind: isMarking ? "suggested" : kind, frame: player.shown });
     find("#veil").hidden = !lookout.problem;

@@ -1,6 +1,6 @@
 // What the page calls spans and marks.
 
-import { FINGERSPELLING, isLabel } from "./mark-set.js";
+import { isLabel } from "./mark-set.js";
 import { isSuggestion } from "./suggestions.js";
 import { clock } from "../common/api.js";
 
@@ -31,8 +31,8 @@ export const captionOf = (span, sheet) =>
 export function describe(item, sheet) {
   if (!item) return { kind: "none", name: "Unreviewed", word: "" };
   if (isLabel(item)) {
-    const name = item.present ? (item.tier === FINGERSPELLING ? "Fingerspelling" : item.tier) : `Not ${item.tier}`;
-    return { kind: item.present ? "present" : "absent", name, word: item.text };
+    const [kind, name] = item.present ? ["present", "Confirmed"] : ["absent", `Not ${item.tier}`];
+    return { kind, name, word: item.text };
   }
   if (!isSuggestion(item)) {
     return { kind: "none", name: item.why === "unsure" ? "The model is unsure" : "Unreviewed stretch", word: "" };
