@@ -5,7 +5,7 @@ import { say } from "../live/dom.js";
 import { api, find } from "../common/api.js";
 
 /** @import { Page } from "./main.js" */
-/** @typedef {{model: string, adopted: boolean, in_use?: string, notes: string[]}} Outcome */
+/** @typedef {{model: string, adopted: boolean, notes: string[]}} Outcome */
 /** @typedef {{id: string, kind: string, progress: number | null, outcome: Outcome | null, error: string | null}} Job */
 
 const POLL_MS = 500;
@@ -41,8 +41,8 @@ export function wireTraining({ saver, cursor, run }) {
 
   /** @param {Job} job */
   function tell({ outcome, error }) {
-    const use = outcome?.adopted ? "It is in use." : "What did worse, or could not be tested, is not in use.";
-    say("trained-text", error ?? [...(outcome?.notes ?? []), use].join(" "));
+    const use = outcome?.adopted ? "Your model is in use." : "What did worse, or could not be tested, is not in use.";
+    say("trained-text", error ?? [use, ...(outcome?.notes ?? [])].join(" "));
     [notice.hidden, adopt.hidden] = [false, !outcome || outcome.adopted];
     adopt.onclick = () =>
       run(async () => {

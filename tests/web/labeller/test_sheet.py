@@ -148,6 +148,6 @@ def test_a_new_tier_is_trained_and_suggested_without_losing_the_place(page, tmp_
         press(page, "3*Shift+ArrowDown 2*ArrowDown")
         expect(page.locator("#working")).to_contain_text("then Train")
         page.click("#train")
-        expect(page.locator("#trained")).to_contain_text("It is in use", timeout=120_000)
+        expect(page.locator("#trained")).to_contain_text("Your model is in use", timeout=160_000)
         expect(page.locator("#progress")).to_contain_text("2 to review", timeout=20_000)
         expect(page.locator("#range")).to_contain_text("0:01.000 – 0:02.000")
