@@ -25,7 +25,11 @@ class Word(NamedTuple):
 
     def is_right(self, label):
         is_placed = self.starts[0] <= label.start <= self.starts[1] and self.ends[0] <= label.end <= self.ends[1]
-        return is_placed and self.text in ("", label.text)
+        return is_placed and self.is_spelled(label.text)
+
+    def is_spelled(self, text):
+        """A space is not a letter."""
+        return not self.text or text.replace(" ", "") == self.text
 
 
 class Annotator:
@@ -47,7 +51,7 @@ class Annotator:
             else:
                 for edge in ("end", "start"):
                     self._press([*_steps_to(self._right_frames(word, edge), self._frame()), "m"], purpose)
-            if word.text not in ("", self._settled().input_value("#word")):
+            if not word.is_spelled(self._settled().input_value("#word")):
                 self._type("Enter", word.text, "letters" if purpose == "marking" else purpose)
 
     def review(self, words):
@@ -65,7 +69,7 @@ class Annotator:
             for edge in ("start", "end"):
                 self._correct(word, edge)
             choices = [text[1:] for text in self._settled().locator("#choices button").all_text_contents()]
-            if word.text in ("", self.page.input_value("#word")):
+            if word.is_spelled(self.page.input_value("#word")):
                 self._press(["y"], "verdicts")
             elif word.text in choices:
                 self._press([str(choices.index(word.text) + 1)], "verdicts")
@@ -88,10 +92,16 @@ class Annotator:
         self._press(min(ways, key=len), "edges")
 
     def _type(self, key, text, purpose):
-        """With a completion, as soon as one is cheaper than the letters that are left."""
+        """From the part of the word that is right, or with a completion, where that is cheaper."""
         self._press([key], purpose)
-        for count, letter in enumerate(text, 1):
-            self._press(["Space" if letter == " " else letter], purpose)
+        there = self.page.input_value("#word")
+        kept = max(count for count in range(len(text) + 1) if there.startswith(text[:count]))
+        if 1 + len(there) - kept < kept:
+            self._press(["End", *["Backspace"] * (len(there) - kept)], purpose)
+        else:
+            kept = 0
+        for count, letter in enumerate(text[kept:], kept + 1):
+            self._press([letter], purpose)
             choices = self._settled().locator("#choices button").all_text_contents()
             if text in choices and (downs := choices.index(text) + 1) < len(text) - count:
                 self._press(["ArrowDown"] * downs, purpose)

@@ -48,7 +48,7 @@ def words_of(clips, tolerance_s):
                 span.start + offset,
                 span.end + offset,
                 *((low + offset, high + offset) for low, high in (starts, ends)),
-                span.text,
+                span.text.replace(" ", ""),
             )
 
 

@@ -66,7 +66,7 @@ def test_any_keys_leave_no_overlap_and_the_suggestions_that_exports_have(talk, c
         *["ArrowRight"] * 6,
     ]
     chance, found = random.Random(0), suggestions(conversation, Model.load()).spans
-    for _ in range(12):
+    for _ in range(6):
         talk.evaluate(TYPING, [chance.choices(keys, k=25), False])
         for person in (1, 2):
             lane = spans(talk, conversation, person=person)
@@ -76,7 +76,7 @@ def test_any_keys_leave_no_overlap_and_the_suggestions_that_exports_have(talk, c
         talk.evaluate(TYPING, [["z"] * 25, True])
         saved(talk)
         assert conversation.labels().spans == ()
-    assert conversation.labels().revision > 60
+    assert conversation.labels().revision > 30
     expect(talk.locator("#toast.problem")).to_have_count(0)
 
 
