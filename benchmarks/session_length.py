@@ -57,7 +57,7 @@ TIMED_KEY = """async ([key, isStep]) => {
 
 
 def encoded(images):
-    encoder = H264Encoder(1280, crf=23, bits_per_pixel=4.5)  # as the live pipeline sets it
+    encoder = H264Encoder(1280, crf=26, bits_per_pixel=4.5)  # as the live pipeline sets it
     return [encoder.encode(Frame(image, number / FPS)) for number, image in enumerate(images)]
 
 

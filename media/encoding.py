@@ -111,7 +111,7 @@ class H264Encoder:
 
 def full_quality() -> H264Encoder:
     """What viewers and recordings get."""
-    return H264Encoder(LONGEST_SIDE, crf=23, bits_per_pixel=4.5)
+    return H264Encoder(LONGEST_SIDE, crf=26, bits_per_pixel=4.5)
 
 
 class JpegEncoder:

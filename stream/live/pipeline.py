@@ -36,7 +36,7 @@ class Pipeline:
         self.clock = Clock()
         self.analysis = LiveAnalysis(model, hand, self._on_result, self._on_news)
         self.lanes = {
-            "full": Lane(H264Encoder(LONGEST_SIDE, crf=26, bits_per_pixel=4.5)),
+            "full": Lane(full_quality()),
             "thin": Lane(H264Encoder(640, crf=27, bits_per_pixel=1.3)),
             "jpeg": Lane(JpegEncoder(1280, quality=75)),
             "thin jpeg": Lane(JpegEncoder(480, quality=50)),
