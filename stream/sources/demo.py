@@ -11,7 +11,7 @@ from signcam.stream.sources.demo_hand import draw_hand, handshape, joints
 
 DEMO_SECONDS = 12.0
 LETTER_SECONDS = 0.2
-WORDS = {1.0: "WELCOME", 6.6: "MAYFLOWER"}
+WORDS = {1.0: "BICYCLE", 6.6: "AVAILABLE"}
 DEMO_SPANS = tuple((start, round(start + len(word) * LETTER_SECONDS, 3)) for start, word in WORDS.items())
 PIXELS_PER_CM = 6.8
 STEPS_PER_SECOND = 200
@@ -102,7 +102,7 @@ def _spelling(start: float, word: str) -> dict[float, Pose]:
     keys: dict[float, Pose] = {}
     for index, letter in enumerate(word):
         turn = 50 if letter in "CO" else 15
-        for moment in (0.25, 0.65):
+        for moment in (0.2, 0.75):
             keys[start + (index + moment) * LETTER_SECONDS] = (140 + 2 * index, 305, 6, turn, 8, letter)
     keys[start - 0.05] = next(iter(keys.values()))
     return keys

@@ -24,20 +24,21 @@ THUMBS = {
     "beside": ((4.1, 4.9, 1.4), (4.7, 8.0, 2.1), (4.8, 10.5, 2.2)),
     "on palm": ((3.3, 4.9, 2.2), (1.3, 6.6, 2.8), (-1.0, 7.0, 2.5)),
     "on fingers": ((3.6, 4.9, 2.6), (2.2, 7.0, 4.6), (-0.2, 7.6, 5.0)),
-    "under": ((3.2, 5.0, 2.0), (0.8, 7.2, 2.2), (-1.4, 8.8, 2.4)),
     "facing": ((3.2, 3.9, 3.4), (3.0, 5.2, 6.2), (2.5, 6.6, 8.1)),
     "touching": ((3.4, 4.6, 3.0), (3.1, 6.8, 5.3), (2.5, 8.8, 6.2)),
 }
 # Index to little finger, the thumb, and the fan between neighbouring fingers in degrees.
 SHAPES = {
     "A": ("oooo", "beside", 0),
+    "B": ("||||", "on palm", 0),
     "C": ("cccc", "facing", 0),
     "E": ("eeee", "on palm", 0),
     "F": ("r|||", "touching", 13),
+    "I": ("ooo|", "on fingers", 4),
     "L": ("|ooo", "out", 2),
-    "M": ("oooo", "under", 0),
     "O": ("rrrr", "touching", 0),
     "R": ("||oo", "on fingers", -24),
+    "V": ("||oo", "on fingers", 20),
     "W": ("|||o", "on fingers", 16),
     "Y": ("ooo|", "out", 20),
     "5": ("||||", "out", 13),
