@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
+from signcam.analysis.hindsight import with_hindsight
 from signcam.analysis.results import Person, Result
 from signcam.segmenters.model import Model
 from signcam.segmenters.segmenter import Segmenter
@@ -91,8 +92,10 @@ class Scorer:
         return self._settled()
 
     def run(self, results: Iterable[Result]) -> Iterator[Result]:
-        """A whole video. Many frames are scored in each call, which is far quicker."""
-        results = iter(results)
+        """A whole video, far quicker than frame by frame. A fingerspelling label says if the frame is in a word."""
+        return with_hindsight(self._in_batches(iter(results)), self.spans)
+
+    def _in_batches(self, results: Iterator[Result]) -> Iterator[Result]:
         while batch := list(islice(results, BATCH_FRAMES)):
             yield from self.update(*batch)
         yield from self.finish()

@@ -8,7 +8,7 @@ import numpy as np
 
 from signcam.core.values import Array
 from signcam.segmenters.frames import to_frames
-from signcam.segmenters.values import Observation
+from signcam.segmenters.values import Observation, Span
 
 # Labels come in whole milliseconds, so an edge may lie this far after the frame that it means.
 ROUNDING_S = 0.002
@@ -53,9 +53,16 @@ class Clip:
         """For each frame, whether it lies outside every stretch."""
         return (self.targets == 0) & ~self._during(None)
 
+    def frames_in(self, stretch: Stretch | Span) -> slice:
+        return slice(*self._times.searchsorted((stretch.start, stretch.end)).tolist())
+
+    @cached_property
+    def _times(self) -> Array:
+        return self.frames["time"] + ROUNDING_S
+
     def _during(self, present: bool | None) -> Array:
-        inside, times = np.zeros(len(self.frames), bool), self.frames["time"] + ROUNDING_S
+        inside = np.zeros(len(self.frames), bool)
         for stretch in self.stretches:
             if stretch.present == present:
-                inside[slice(*times.searchsorted((stretch.start, stretch.end)))] = True
+                inside[self.frames_in(stretch)] = True
         return inside

@@ -1,4 +1,4 @@
-"""How well scores match labels: frame by frame, and span by span."""
+"""How well spans match labels: frame by frame, span by span and letter by letter."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -7,10 +7,10 @@ import numpy as np
 
 from signcam.core.values import Array
 from signcam.segmenters.clips import Clip
+from signcam.segmenters.letters.symbols import spelled
 from signcam.segmenters.model import Model
 from signcam.segmenters.segmenter import segment
-from signcam.segmenters.tiers.spans import runs_of
-from signcam.segmenters.values import FINGERSPELLING, Score
+from signcam.segmenters.values import FINGERSPELLING, Span
 
 OVERLAPS = (0.1, 0.3, 0.5)
 
@@ -28,6 +28,8 @@ class Figures:
     other_frames: int = 0
     spans: int = 0
     found: tuple[tuple[float, tuple[bool, ...]], ...] = field(default=(), repr=False)
+    letter_errors: int = 0
+    letters: int = 0
 
     def __add__(self, other: "Figures") -> "Figures":
         return Figures(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
@@ -54,8 +56,13 @@ class Figures:
         return _ratio(self.false_frames + self.true_frames - self.hits, self.true_frames + self.other_frames)
 
     @property
+    def letter_error(self) -> float:
+        """Edit distance over the number of letters, in the words that are known. Finding them is part of the task."""
+        return _ratio(self.letter_errors, self.letters)
+
+    @property
     def span_f1(self) -> float:
-        """At an intersection over union of 0.5."""
+        """At an intersection over union of 0.5. In fingerspelling a span is a word."""
         return _ratio(2 * sum(matched[-1] for _, matched in self.found), len(self.found) + self.spans)
 
     def average_precision(self, overlap: float) -> float:
@@ -66,28 +73,59 @@ class Figures:
         return _ratio(np.maximum.accumulate(precision[::-1])[::-1][matched].sum(), self.spans)
 
 
-def assess(model: Model, clips: Iterable[Clip], tier: str = FINGERSPELLING) -> Figures:
-    """The model's figures on the labelled frames of these clips."""
+def assess(model: Model, clips: Iterable[Clip], tier: str = FINGERSPELLING, words: Sequence[str] = ()) -> Figures:
+    """The model's figures on the labelled frames of these clips. `words` are those to expect."""
     labelled = (clip for clip in clips if clip.targets.any())
-    return sum((compare(segment(model, clip.frames, tier)[0], clip.targets) for clip in labelled), Figures())
+    return sum((compare(segment(model, clip.frames, tier, words)[1], clip) for clip in labelled), Figures())
 
 
-def compare(scores: Sequence[Score], targets: Array) -> Figures:
+def compare(spans: Sequence[Span], clip: Clip) -> Figures:
     """Unlabelled frames count neither way: overlaps leave them out, and a span that lies wholly in them is ignored."""
-    labels, values = np.array([score.label for score in scores], bool), np.array([score.value for score in scores])
-    present, other = targets > 0, targets < 0
-    known = np.concatenate([[0], np.cumsum(targets != 0)])
-    true = known[runs_of(present)]
-    spans = [(float(values[a:b].mean()), known[a], known[b]) for a, b in runs_of(labels) if known[b] > known[a]]
+    present, other, marked = clip.targets > 0, clip.targets < 0, np.zeros(len(clip.frames), bool)
+    known = np.concatenate([[0], np.cumsum(clip.targets != 0)])
+    stretches = [each for each in clip.stretches if each.present and present[clip.frames_in(each)].any()]
+    true = known[np.array([(part.start, part.stop) for part in map(clip.frames_in, stretches)], int).reshape(-1, 2)]
     taken: list[set[int]] = [set() for _ in OVERLAPS]
-    found = []
-    for confidence, start, end in sorted(spans, reverse=True):
-        shared = np.maximum(np.minimum(true[:, 1], end) - np.maximum(true[:, 0], start), 0)
-        overlaps = shared / (true[:, 1] - true[:, 0] + end - start - shared)
-        found.append((confidence, tuple(_match(overlaps, *each) for each in zip(OVERLAPS, taken, strict=True))))
-    counts = (labels & present, labels & other, present, other)
+    found, read = [], {}
+    for span in sorted(spans, key=lambda span: -span.confidence):
+        marked[part := clip.frames_in(span)] = True
+        start, end = known[part.start], known[part.stop]
+        if end > start:
+            shared = np.maximum(np.minimum(true[:, 1], end) - np.maximum(true[:, 0], start), 0)
+            overlaps = shared / (true[:, 1] - true[:, 0] + end - start - shared)
+            found.append(
+                (span.confidence, tuple(_match(overlaps, *each) for each in zip(OVERLAPS, taken, strict=True)))
+            )
+            if shared.any() or 2 * (end - start) > part.stop - part.start:
+                read[span] = int(shared.argmax()) if shared.any() else None
+    counts = (marked & present, marked & other, present, other)
     hits, false_frames, true_frames, other_frames = (int(each.sum()) for each in counts)
-    return Figures(hits, false_frames, true_frames, other_frames, len(true), tuple(found))
+    letters = _letters([spelled(stretch.text).replace(" ", "") for stretch in stretches], read)
+    return Figures(hits, false_frames, true_frames, other_frames, len(true), tuple(found), *letters)
+
+
+def edit_distance(one: str, other: str) -> int:
+    """The fewest letters to add, drop or change."""
+    row = list(range(len(other) + 1))
+    for count, mine in enumerate(one, 1):
+        before, row = row, [count]
+        for place, theirs in enumerate(other):
+            row.append(min(row[-1] + 1, before[place + 1] + 1, before[place] + (mine != theirs)))
+    return row[-1]
+
+
+def _letters(words: list[str], read: dict[Span, int | None]) -> tuple[int, int]:
+    """The errors and the letters of a clip that has words. Each span was read for the word that it overlaps most.
+
+    One that overlaps none is all errors, and so is a word that no span was read for.
+    """
+    if not any(words):
+        return 0, 0
+    texts: dict[int | None, str] = {}
+    for span in sorted(read, key=lambda span: span.start):
+        texts[read[span]] = texts.get(read[span], "") + span.value
+    errors = sum(edit_distance(word, texts.get(place, "")) for place, word in enumerate(words) if word)
+    return errors + len(texts.get(None, "")), sum(map(len, words))
 
 
 def _match(overlaps: Array, least: float, taken: set[int]) -> bool:

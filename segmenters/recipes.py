@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
 
 from signcam.core.values import Array
 from signcam.segmenters.pseudo_labels import SelfTraining, WholeSpans
 from signcam.segmenters.tiers.smoothing import Smoothing
-from signcam.segmenters.tiers.tier import Tier
+from signcam.segmenters.tiers.tier import Member, Tier
+from signcam.segmenters.tiers.voters import Network
 from signcam.segmenters.values import FINGERSPELLING, NOD, SHAKE
 
 
@@ -19,7 +21,8 @@ class Recipe:
     """How to train a `tier`. `estimators` gives each view its scikit-learn classifier, which is fitted on at most
     `max_examples` rows, `positive_share` of them of the tier. They come from `draws` varied pieces of footage, or with
     0 draws from the labelled frames as they are. With `refit`, the validation labels are learned too once they have set
-    the weights. If they hold fewer than `least_validation_spans`, the weights are set on all the labels.
+    the weights. If they hold fewer than `least_validation_spans`, the weights are set on all the labels. The letter
+    reader gets up to `reader_share` of the vote.
     """
 
     name: str
@@ -31,6 +34,7 @@ class Recipe:
     max_examples: int
     refit: bool
     least_validation_spans: int = 0
+    reader_share: float = 0.0
     seed: int = 0
 
 
@@ -52,6 +56,9 @@ def network(units: int, passes: int = 3) -> SettlingNetwork:
     )
 
 
+# The reader gives log-odds already, so its vote needs no classifier: they only pass through a pair of rectifiers.
+_AS_IT_IS = Network(*(np.array(each, np.float32) for each in ([0], [1], [[1, -1]], [0, 0], [1, -1], 0)))
+READER_VOTE = Member("letters", _AS_IT_IS, error=0.0, weight=1.0)
 LANDMARK_VIEWS = dict.fromkeys(("handshape", "movement", "placement", "signing"), network(32))
 CLASSIC = Recipe(
     "classic",
@@ -66,13 +73,14 @@ CLASSIC = Recipe(
 DEFAULT = Recipe(
     "default",
     Tier(FINGERSPELLING, "hand", "spelling", Smoothing(margin=0.3)),
-    dict.fromkeys(("curvature", "curvature_change"), network(8)) | LANDMARK_VIEWS,
+    {"curvature": network(8), "outline_change": network(16, passes=6)} | LANDMARK_VIEWS,
     self_training=SelfTraining(WholeSpans(), rounds=3),
     draws=1600,
     positive_share=0.35,
     max_examples=80_000,
     refit=True,
     least_validation_spans=3,
+    reader_share=0.5,
 )
 RECIPES = {recipe.name: recipe for recipe in (DEFAULT, CLASSIC)}
 
@@ -91,8 +99,10 @@ GESTURES = {
 }
 
 # What learns from a user's labels. One retraining adapts several times, to test itself, so these are lighter.
-_LIGHT = replace(DEFAULT, estimators=LANDMARK_VIEWS, self_training=SelfTraining(WholeSpans(), rounds=2), draws=800)
-PERSONAL = {FINGERSPELLING: _LIGHT} | {
+_LIGHT = replace(
+    DEFAULT, estimators=LANDMARK_VIEWS, self_training=SelfTraining(WholeSpans(), rounds=2), draws=800, reader_share=0
+)
+PERSONAL = {FINGERSPELLING: replace(_LIGHT, reader_share=DEFAULT.reader_share)} | {
     name: replace(_LIGHT, tier=recipe.tier, estimators={"head_swing": network(16, passes=12)}, draws=300)
     for name, recipe in GESTURES.items()
 }

@@ -40,6 +40,12 @@ def spans_in(model, observations):
     return segment(model, to_frames(observations))[1]
 
 
+def without_reader(model):
+    """A model whose spans are its views' alone."""
+    tier = model.tiers[FINGERSPELLING]
+    return model | model.of(replace(tier, members=tuple(each for each in tier.members if each.view != "letters")))
+
+
 def silent(model):
     """A model that marks no fingerspelling."""
     tier = model.tiers[FINGERSPELLING]

@@ -7,6 +7,7 @@ from signcam.segmenters.values import Score, Span
 
 # A frame is shown until the next one, unless the video paused for longer than this.
 LONGEST_FRAME_S = 0.3
+HANDS = {1: "right", -1: "left", 0: ""}
 
 
 class SpanFinder:

@@ -39,6 +39,10 @@ class Tier:
     members: tuple[Member, ...] = ()
     about: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def reader_share(self) -> float:
+        return sum(member.weight for member in self.members if member.view == "letters")
+
     def votes(self, ticks: Ticks, at: Array) -> Array:
         """The weighted vote on each of the ticks `at`, from -1 to 1. In a gap, or with no useful view, it is -1."""
         votes = np.full(len(at), -1.0)

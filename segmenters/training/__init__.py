@@ -11,11 +11,12 @@ import numpy as np
 
 from signcam.core.errors import SigncamError
 from signcam.segmenters.clips import Clip
+from signcam.segmenters.letters.reader import Reader
 from signcam.segmenters.model import Model
 from signcam.segmenters.recipes import DEFAULT, Recipe
 from signcam.segmenters.tiers.tier import Tier
 from signcam.segmenters.training.augment import Take
-from signcam.segmenters.training.ensemble import fit_members, fit_voter
+from signcam.segmenters.training.ensemble import fit_members, fit_voter, reader_vote
 from signcam.segmenters.training.examples import Examples, drawn_examples, plain_examples
 from signcam.segmenters.training.self_training import self_train
 from signcam.segmenters.training.splits import count_spans, describe, labelled_takes, split, unlabelled_takes
@@ -29,8 +30,11 @@ LATER_DRAWS_SHARE = 0.5
 class Learner:
     """A training set that grows, and the tier that it gives."""
 
-    def __init__(self, recipe: Recipe, validation: Sequence[Take]) -> None:
+    def __init__(self, recipe: Recipe, validation: Sequence[Take], reader: Reader | None = None) -> None:
         self.recipe = recipe
+        self._reading = (
+            reader_vote(Model({}, reader).reads, validation, recipe.reader_share) if recipe.reader_share else None
+        )
         self._rng = np.random.default_rng(recipe.seed)
         self._validation = plain_examples(validation, recipe)
         self._examples, self._first_frames = Examples.joined([]), 0
@@ -38,13 +42,17 @@ class Learner:
     def learn(self, takes: Sequence[Take]) -> Tier:
         """Add these frames, retrain, and weigh the views again."""
         members = fit_members(self.recipe.estimators, self._add(takes), self._validation)
+        if reading := self._reading:
+            members = (*(replace(each, weight=each.weight * (1 - reading.weight)) for each in members), reading)
         return replace(self.recipe.tier, members=members)
 
     def refit(self, tier: Tier, takes: Sequence[Take]) -> Tier:
         """Add the validation frames, and retrain. Nothing is then left to weigh the views on, so the weights stay."""
         examples, estimators = self._add(takes), self.recipe.estimators
-        voters = (fit_voter(estimators[each.view], examples.rows[each.view], examples.targets) for each in tier.members)
-        return replace(tier, members=tuple(replace(member, voter=next(voters)) for member in tier.members))
+        voters = {view: fit_voter(each, examples.rows[view], examples.targets) for view, each in estimators.items()}
+        return replace(
+            tier, members=tuple(replace(each, voter=voters.get(each.view, each.voter)) for each in tier.members)
+        )
 
     def _add(self, takes: Sequence[Take]) -> Examples:
         recipe, rng = self.recipe, self._rng
@@ -59,22 +67,27 @@ class Learner:
         return self._examples.sample(recipe.positive_share, recipe.max_examples, rng)
 
 
-def train(clips: Sequence[Clip], recipe: Recipe = DEFAULT, progress: Progress = lambda _: None) -> Model:
-    """Learn from the clips' labels, and self-train on the rest. `progress` runs from 0 to 1."""
+def train(
+    clips: Sequence[Clip], recipe: Recipe = DEFAULT, progress: Progress = lambda _: None, reader: Reader | None = None
+) -> Model:
+    """Learn from the clips' labels, and self-train on the rest. `progress` runs from 0 to 1.
+
+    The model reads letters with the given `reader`, or with the shipped one.
+    """
     labelled = labelled_takes(clips, recipe.tier, least_spans=2)  # one to train on, one to validate on
     unlabelled = unlabelled_takes(clips, recipe.tier)
     training, validation = split(labelled)
     # A good view can miss one or two odd spans, and would lose its whole vote. Then every label helps to judge.
     judged_on = validation if count_spans(validation) >= recipe.least_validation_spans else labelled
-    learner, rounds = Learner(recipe, judged_on), len(recipe.self_training.groups(unlabelled))
+    learner, rounds = Learner(recipe, judged_on, reader), len(recipe.self_training.groups(unlabelled))
     tier = learner.learn(training)
     if not any(member.weight for member in tier.members):
         raise SigncamError("No view beats chance on these labels; check them, or label more spans.")
     progress(1 / (rounds + 2))
-    for done, better in enumerate(self_train(tier, unlabelled, learner.learn, recipe.self_training), 2):
+    for done, better in enumerate(self_train(tier, unlabelled, learner.learn, recipe.self_training, reader), 2):
         tier = better
         progress(done / (rounds + 2))
     if recipe.refit:
         tier = learner.refit(tier, validation)
     progress(1.0)
-    return Model.of(replace(tier, about={"recipe": recipe.name, **describe(clips)}))
+    return Model({tier.name: replace(tier, about={"recipe": recipe.name, **describe(clips)})}, reader)

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,11 +14,16 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from signcam.core.values import Array
+from signcam.segmenters.letters.reader import Reader
+from signcam.segmenters.letters.sightings import to_sightings
+from signcam.segmenters.recipes import READER_VOTE
 from signcam.segmenters.tiers.tier import Member
 from signcam.segmenters.tiers.voters import Estimator, Network, Polynomial, Voter
-from signcam.segmenters.training.examples import Examples
+from signcam.segmenters.training.augment import Take
+from signcam.segmenters.training.examples import Examples, labelled_ticks, pieces
 
 SCALING_ROWS = 8000  # enough to find each feature's mean and spread
+SUITED_ERROR = 0.25
 
 
 def fit_voter(estimator: Any, rows: Array, targets: Array) -> Voter:
@@ -68,6 +74,18 @@ def fit_members(estimators: Mapping[str, Any], training: Examples, validation: E
     ]
     weights = boosting_weights(errors).tolist()
     return tuple(Member(*each) for each in zip(voters, voters.values(), errors, weights, strict=True))
+
+
+def reader_vote(reader: Reader, validation: Sequence[Take], share: float) -> Member:
+    """The reader has this share of the vote, or less where it does not suit the labels, as with another alphabet."""
+    margins, targets = [], []
+    for piece in (piece for take in validation for piece in pieces(take)):
+        ticks, own = labelled_ticks(piece)
+        used = (own != 0) & (ticks.sides != 0)
+        margins.append(reader.networks[0].read_out(to_sightings(ticks))[used, -1])
+        targets.append(own[used])
+    error = balanced_error(np.concatenate(margins), np.concatenate(targets))
+    return replace(READER_VOTE, error=error, weight=share * float(np.clip((0.5 - error) / (0.5 - SUITED_ERROR), 0, 1)))
 
 
 def _compact(*arrays: Any) -> list[Array]:

@@ -13,7 +13,7 @@ from signcam.segmenters.tiers.spans import runs_of
 from signcam.segmenters.training.augment import Take, splice, vary
 from signcam.segmenters.training.synthesis import gesture, repeated_sign, slow_word
 from signcam.segmenters.views import VIEWS, Features
-from signcam.segmenters.views.ticks import to_ticks
+from signcam.segmenters.views.ticks import Ticks, nearest_frame, to_ticks
 
 EXCERPT_S = 4.0
 MOMENT_S = 0.3
@@ -112,17 +112,21 @@ def _places(flags: list[Array]) -> Array:
 
 
 def _examples(take: Take, recipe: Recipe, kept: Sequence[float], rng: Generator) -> Iterator[Examples]:
-    for piece in _pieces(take):
-        ticks, clock = to_ticks(piece.frames)
+    for piece in pieces(take):
+        ticks, targets = labelled_ticks(piece)
         ticks = ticks.needing(recipe.tier.needs)
-        targets = piece.targets[((clock[1:] + clock[:-1]) / 2).searchsorted(np.arange(len(ticks)))]
         used = (targets != 0) & (ticks.sides != 0) & (rng.random(len(ticks)) < np.where(targets > 0, kept[0], kept[1]))
         if used.any():
             features = Features(ticks, np.flatnonzero(used))
             yield Examples({view: VIEWS[view](features) for view in recipe.estimators}, targets[used])
 
 
-def _pieces(take: Take) -> Iterator[Take]:
+def labelled_ticks(take: Take) -> tuple[Ticks, Array]:
+    ticks, clock = to_ticks(take.frames)
+    return ticks, take.targets[nearest_frame(clock, np.arange(len(ticks)))]
+
+
+def pieces(take: Take) -> Iterator[Take]:
     """The labelled parts, each with unlabelled context, so that hours of footage take little memory."""
     times = np.ascontiguousarray(take.frames["time"])
     for start in range(0, len(times), PIECE_FRAMES):

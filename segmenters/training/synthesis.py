@@ -24,8 +24,9 @@ def slow_word(letters: Array, rng: Generator) -> Take:
     hands = letters["hands"][:, 0]
     shapes = (hands - hands[:, :1]) * (palm_size(hands[0]) / palm_size(hands))[:, None, None]
     frames = _still(letters[0], times, rng)
-    frames["curvature"] = letters["curvature"][letter]
-    frames["hands"][:, 0] += shapes[letter] * share + shapes[np.maximum(letter - 1, 0)] * (1 - share) - shapes[0]
+    last, outlines = np.maximum(letter - 1, 0), letters["curvature"]
+    frames["curvature"] = outlines[letter] * share[:, 0] + outlines[last] * (1 - share[:, 0])
+    frames["hands"][:, 0] += shapes[letter] * share + shapes[last] * (1 - share) - shapes[0]
     return Take(frames, np.ones(len(frames), np.int8))
 
 

@@ -16,6 +16,8 @@ from signcam.segmenters.views.ticks import Ticks
 
 AHEAD_TICKS = 8
 FIVE_FRAMES = np.arange(-2, 3)
+OUTLINE_PARTS = 20
+SUREST_ODDS = 5.0  # of the reader, so that views which a user has trained can outvote it
 # First and last tick of each window that signals are averaged over: now, next, just past, earlier, and around.
 WINDOWS = np.array([(-2, 2), (3, AHEAD_TICKS), (-8, -3), (-54, -9), (-AHEAD_TICKS, AHEAD_TICKS)])
 NOW, AROUND = 0, 4
@@ -48,6 +50,10 @@ class Features:
 
     def __init__(self, ticks: Ticks, at: Array) -> None:
         self.ticks, self.at = ticks, at
+
+    def five(self, columns: slice) -> Array:
+        """Those measures in the five-frame buffer: tick × frame × column."""
+        return self.ticks.poses[:, columns][self.ticks.around(self.at, FIVE_FRAMES)]
 
     @cached_property
     def poses(self) -> Array:
@@ -107,8 +113,21 @@ def curvature(features: Features) -> Array:
 
 def curvature_change(features: Features) -> Array:
     """The four distances between the curvatures of five frames."""
-    five = features.ticks.poses[:, measure.CURVATURE][features.ticks.around(features.at, FIVE_FRAMES)]
+    five = features.five(measure.CURVATURE)
     return lengths(five[:, 1:] - five[:, :-1])
+
+
+def outline_change(features: Features) -> Array:
+    """Where along the outline the curvature changes over five frames, and whether the wrist stays meanwhile.
+
+    A moving hand's outline changes as much as a spelling hand's, so the totals alone say little.
+    """
+    five, places = features.five(measure.CURVATURE), features.five(measure.PLACE)
+    change = np.sqrt(five.std(1).reshape(len(five), OUTLINE_PARTS, -1).mean(2))
+    path = lengths(places[:, 1:, :2] - places[:, :-1, :2]).sum(1, keepdims=True)
+    moved = np.concatenate([np.abs(places[:, -1] - places[:, 0]), path], 1)
+    still, usual = np.exp(-2 * moved / features.ticks.poses[features.at, measure.SIZE]), change.mean(1, keepdims=True)
+    return _flat(change / (usual + 0.05), usual, change * still[:, -1:], still)
 
 
 # Every landmark view is told whether letters are forming. Otherwise two of them would vote for a raised, still fist.
@@ -132,6 +151,11 @@ def placement(features: Features) -> Array:
 def signing(features: Features) -> Array:
     """All the landmark features together, for what only their combination shows."""
     return _flat(features.letters, _shapes(features), features.speeds, features.spreads, _places(features))
+
+
+def letters(features: Features) -> Array:
+    """What the reader makes of the hand: whether it is passing from letter to letter, and not counting or signing."""
+    return features.ticks.poses[features.at, measure.LETTERS, None].clip(-SUREST_ODDS, SUREST_ODDS)
 
 
 def posture(features: Features) -> Array:
@@ -158,5 +182,16 @@ def _flat(*blocks: Array) -> Array:
 
 VIEWS: dict[str, Callable[[Features], Array]] = {
     view.__name__: view
-    for view in (curvature, curvature_change, handshape, movement, placement, signing, posture, head_swing)
+    for view in (
+        curvature,
+        curvature_change,
+        outline_change,
+        handshape,
+        movement,
+        placement,
+        signing,
+        letters,
+        posture,
+        head_swing,
+    )
 }

@@ -28,9 +28,11 @@ OTHER = slice(57, 62)  # the other hand: in view, how raised, how near, how leve
 OTHER_PLACE = slice(62, 64)
 OTHER_SHAPE = slice(64, 69)
 CURVATURE = slice(69, 69 + CONTOUR_POINTS)
-HEAD_POSE = slice(169, 174)
-HAS_HEAD, HAS_HAND = 174, 175
-COLUMNS = 176
+POINTS = slice(169, 211)  # the landmarks' x, then their y
+LETTERS = 211  # the reader's log-odds of fingerspelling, which it fills in once it has seen the tick
+HEAD_POSE = slice(212, 217)
+HAS_HEAD, HAS_HAND = 217, 218
+COLUMNS = 219
 
 
 def to_poses(frames: Array) -> Array:
@@ -61,6 +63,7 @@ def to_poses(frames: Array) -> Array:
     poses[:, OTHER_PLACE] = knuckles[:, 1]
     poses[:, OTHER_SHAPE] = shapes[:, 1, :5]
     poses[:, CURVATURE] = frames["curvature"]
+    poses[:, POINTS], poses[:, LETTERS] = hands[:, 0, :, :2].swapaxes(1, 2).reshape(-1, 42), 0
     poses[:, HEAD_POSE] = frames["head_pose"]
     poses[:, HAS_HEAD], poses[:, HAS_HAND] = frames["head"], frames["side"] != 0
     poses[frames["side"] == 0, PLACE] = (0, REST_HEADS, 0, REST_HEADS)

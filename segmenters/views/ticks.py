@@ -31,6 +31,10 @@ def nearest_tick(clock: Array | float) -> Array:
     return np.floor(clock + 0.49).astype(int)
 
 
+def nearest_frame(clock: Array, ticks: Array) -> Array:
+    return ((clock[1:] + clock[:-1]) / 2).searchsorted(ticks)
+
+
 @dataclass(frozen=True, eq=False)
 class Ticks:
     """A pose for each tick, and its side: 1 or -1 for the dominant hand, 0 in a gap."""

@@ -57,9 +57,11 @@ def signers_of(clips: Sequence[Clip]) -> list[str]:
     return signers
 
 
-def assess_signers(model_for: Callable[[str], Model], clips: Sequence[Clip]) -> Iterator[tuple[str, Figures]]:
+def assess_signers(
+    model_for: Callable[[str], Model], clips: Sequence[Clip], words: Sequence[str] = ()
+) -> Iterator[tuple[str, Figures]]:
     for signer in signers_of(clips):
-        yield signer, assess(model_for(signer), [clip for clip in clips if clip.signer == signer])
+        yield signer, assess(model_for(signer), [clip for clip in clips if clip.signer == signer], words=words)
 
 
 def unseen_models(clips: Sequence[Clip], recipe: "Recipe") -> Callable[[str], Model]:

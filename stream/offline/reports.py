@@ -6,7 +6,11 @@ from collections.abc import Mapping, Sequence
 from signcam.segmenters.metrics import OVERLAPS, Figures
 from signcam.segmenters.model import Model
 
-HEADINGS = ("Spans", "Frame F1", "Precision", "Recall", "False frames", "Span F1", *(f"AP@{each}" for each in OVERLAPS))
+HEADINGS = (
+    *("Spans", "Frame F1", "Precision", "Recall", "False frames", "Word F1"),
+    *(f"AP@{each}" for each in OVERLAPS),
+    *("Letters", "Letter error"),
+)
 
 
 def signer_table(figures: Mapping[str, Figures]) -> str:
@@ -16,8 +20,8 @@ def signer_table(figures: Mapping[str, Figures]) -> str:
 
 
 def signer_json(figures: Mapping[str, Figures]) -> str:
-    signers = {name: _record(each) for name, each in figures.items()}
-    return json.dumps({"signers": signers, "all": _record(sum(figures.values(), Figures()))}, indent=2)
+    signers = {name: _named(each) for name, each in figures.items()}
+    return json.dumps({"signers": signers, "all": _named(sum(figures.values(), Figures()))}, indent=2)
 
 
 def view_table(model: Model) -> str:
@@ -32,7 +36,7 @@ def view_table(model: Model) -> str:
 def cells(figures: Figures) -> list[str]:
     """One cell for each of `HEADINGS`."""
     return [
-        "-" if value is None else format(value, {"spans": "d", "false_share": ".1%"}.get(name, ".2f"))
+        "-" if value is None else format(value, {"spans": "d", "letters": "d", "false_share": ".1%"}.get(name, ".2f"))
         for name, value in _record(figures).items()
     ]
 
@@ -50,4 +54,13 @@ def _record(figures: Figures) -> dict[str, float | None]:
     found = {name: getattr(figures, name) for name in ("frame_f1", "precision", "recall", "false_share", "span_f1")}
     found |= {f"ap_{overlap}": figures.average_precision(overlap) for overlap in OVERLAPS}
     measurable = dict.fromkeys(found, figures.true_frames) | {"false_share": figures.other_frames}
-    return {"spans": figures.spans} | {name: round(found[name], 4) if measurable[name] else None for name in found}
+    record = {"spans": figures.spans} | {name: round(found[name], 4) if measurable[name] else None for name in found}
+    return record | {
+        "letters": figures.letters,
+        "letter_error": round(figures.letter_error, 4) if figures.letters else None,
+    }
+
+
+def _named(figures: Figures) -> dict[str, float | None]:
+    """In fingerspelling a span is a word, so the figure goes by both names."""
+    return (record := _record(figures)) | {"word_f1": record["span_f1"]}

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from spelled import demo_observations, settled, silent
+from spelled import demo_observations, settled, silent, without_reader
 
 from signcam.core.values import Box
 from signcam.segmenters.curvature import mirrored
@@ -69,11 +69,11 @@ def test_provisional_is_what_the_frame_would_get_if_the_video_ended():
     assert segmenter.provisional == segmenter.finish()[-3]
 
 
-def test_nothing_crosses_a_gap():
-    seen = demo_observations()
+def test_no_view_looks_across_a_gap():
+    seen, model = demo_observations(), without_reader(MODEL)
     gap, after = [handless(each) for each in seen[50:58]], list(seen[58:100])
     other_start = [replace(each, hands=seen[120].hands) for each in seen[:50]]
-    spelled, signed = settled(MODEL, [*seen[:50], *gap, *after]), settled(MODEL, [*other_start, *gap, *after])
+    spelled, signed = settled(model, [*seen[:50], *gap, *after]), settled(model, [*other_start, *gap, *after])
     assert spelled[49].label and spelled[60].label and not signed[49].label
     assert {(score.value, score.label) for score in spelled[50:58]} == {(-1, False)}
     assert values(spelled[58:]) == pytest.approx(values(signed[58:]), abs=1e-4)

@@ -8,7 +8,7 @@ from gestures import GESTURES, gesture_picture
 from spelled import demo_observations, observe, spans_in
 
 from signcam.segmenters.model import Model
-from signcam.stream.sources.demo import DEMO_SPANS, demo_picture
+from signcam.stream.sources.demo import DEMO_SPANS, WORDS, demo_picture
 
 
 def edges(observations):
@@ -16,7 +16,16 @@ def edges(observations):
 
 
 def test_finds_the_spelled_words_and_none_of_the_signs():
-    assert edges(demo_observations()) == pytest.approx(np.array(DEMO_SPANS), abs=0.4)
+    assert edges(demo_observations()) == pytest.approx(np.array(DEMO_SPANS), abs=0.25)
+
+
+def test_reads_the_words_that_the_drawn_signer_spells():
+    assert [span.value for span in spans_in(Model.load(), demo_observations())] == list(WORDS.values())
+
+
+def test_the_five_frame_buffer_and_the_reader_have_a_real_say():
+    weights = {member.view: member.weight for member in Model.load().tiers["fingerspelling"].members}
+    assert weights["outline_change"] > 0.03 and weights["letters"] > 0.3
 
 
 @pytest.mark.parametrize(

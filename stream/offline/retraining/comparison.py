@@ -42,13 +42,16 @@ class Comparison:
         if self.before is None or self.after is None:
             return []
         names = {"frame_f1": "Frame F1", "precision": "Precision", "recall": "Recall", "span_f1": "Span F1"}
+        names |= {"letter_error": "Letter error"} if self.after.letters else {}
         return [(title, getattr(self.before, name), getattr(self.after, name)) for name, title in names.items()]
 
     @property
     def gain(self) -> float | None:
+        """In frame F1, and where the labels have words, in letter error too."""
         if self.before is None or self.after is None:
             return None
-        return round(self.after.frame_f1, 3) - round(self.before.frame_f1, 3)
+        before, after = (round(each.frame_f1 - each.letter_error, 3) for each in (self.before, self.after))
+        return after - before
 
     @property
     def passed(self) -> bool:

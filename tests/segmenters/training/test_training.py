@@ -2,16 +2,19 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from invented import clip_of
 from sklearn.dummy import DummyClassifier
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 from spelled import LABELS, QUICK, demo_clip, demo_observations
 
 from signcam.core.errors import SigncamError
 from signcam.segmenters.clips import Clip, Stretch
-from signcam.segmenters.metrics import assess, runs_of
+from signcam.segmenters.metrics import assess
 from signcam.segmenters.model import Model
 from signcam.segmenters.recipes import CLASSIC, personal
 from signcam.segmenters.segmenter import segment
+from signcam.segmenters.tiers.spans import runs_of
 from signcam.segmenters.training import train
 from signcam.segmenters.training.adaptation import adapt
 from signcam.segmenters.training.augment import Take
@@ -140,3 +143,37 @@ def test_adapting_learns_a_signer_whom_the_model_gets_wrong():
     adapted = adapt(shipped, [clip], recipe=QUICK)
     assert assess(adapted, [clip]).frame_f1 > max(assess(shipped, [clip]).frame_f1 + 0.1, 0.6)
     assert assess(adapted, [demo_clip()]).frame_f1 > 0.8
+
+
+@pytest.mark.parametrize(
+    "learn", [train, lambda clips, recipe: adapt(Model.load(), clips, recipe)], ids=["new", "adapted"]
+)
+def test_self_training_teaches_one_view_what_the_others_know(learn):
+    """The unlabelled signer moves like the labelled one, with outlines that say nothing until they are learned."""
+    frames = demo_clip().frames.copy()
+    frames["curvature"] = np.roll(frames["curvature"], 50, 1)
+    other = replace(demo_clip(), frames=frames)
+    recipe = replace(QUICK, estimators={"curvature": KNeighborsClassifier(1)}, draws=0, reader_share=0.9)
+
+    def by_curvature(*clips):
+        tier = learn([demo_clip(), *clips], recipe).tiers["fingerspelling"]
+        member = [each for each in tier.members if each.view == "curvature"][-1]
+        return assess(Model.of(replace(tier, members=(replace(member, weight=1.0),))), [other]).frame_f1
+
+    assert by_curvature(replace(other, stretches=())) > max(by_curvature() + 0.15, 0.8)
+
+
+def test_the_reader_votes_only_where_it_suits_the_labels():
+    def share(*stretches):
+        members = train([labelled(*stretches)], replace(QUICK, draws=60)).tiers["fingerspelling"].members
+        return sum(member.weight for member in members if member.view == "letters")
+
+    assert share(*LABELS) == QUICK.reader_share > 0
+    assert share(Stretch(0, 12, False), Stretch(3, 5, True), Stretch(9, 11, True)) == 0
+
+
+def test_adapting_teaches_the_reader_only_if_words_are_confirmed(monkeypatch):
+    monkeypatch.setattr("signcam.segmenters.letters.training.adaptation.fit", lambda network, *_: network)
+    recipe = replace(QUICK, draws=60)
+    assert adapt(Model.load(), [demo_clip()], recipe).reader is None
+    assert adapt(Model.load(), [clip_of(["WOLF", "BUS", "OK"])], recipe).reader.about["adapted_to_words"] == 3

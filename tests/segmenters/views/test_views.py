@@ -21,3 +21,16 @@ def test_a_view_sees_no_further_than_the_segmenter_waits_and_remembers(view):
     near = slice(220 - BEHIND_TICKS, 221 + AHEAD_TICKS)
     cut = Features(Ticks(ticks.poses[near], ticks.sides[near]), np.array([BEHIND_TICKS]))
     assert VIEWS[view](cut) == pytest.approx(VIEWS[view](Features(ticks, np.array([220]))), abs=1e-4)
+
+
+def test_the_outline_view_says_where_five_frames_change_and_whether_the_wrist_stays():
+    def view(points=slice(0), frame=51, step=0.0):
+        frames = np.repeat(demo_clip().frames[50:51], 100)
+        frames["time"] = np.arange(100) / 30
+        frames["curvature"][frame:, points] += 3
+        frames["hands"][..., 0] += step * np.arange(100)[:, None, None]
+        return VIEWS["outline_change"](Features(to_ticks(frames)[0], np.array([50])))[0]
+
+    assert view(slice(30, 35))[:20].argmax() == 6 and view(slice(70, 75))[:20].argmax() == 14
+    assert view(slice(30, 35), frame=53) == pytest.approx(view(), abs=0.1)
+    assert view(slice(30, 35), step=0.2)[21 + 6] < 0.2 * view(slice(30, 35))[21 + 6]
