@@ -1,20 +1,22 @@
 """Does a recording keep its frames while the Sessions page's heavy work runs?
 
-    python benchmarks/session_jobs.py DATA_DIR
+    python benchmarks/session_jobs.py DATA_DIR [VIDEO]
 
-Plays DATA_DIR/bench/signing-720p.mp4 and records it, so that every frame is analysed and encoded. Training has the
-labels of three How2Sign clips.
+Plays VIDEO, or else DATA_DIR/bench/signing-720p.mp4, and records it, so that every frame is analysed and encoded.
+Training has the labels of three How2Sign clips.
 """
 
 import sys
 import tempfile
 import time
 from pathlib import Path
+from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 import psutil
+import pytest
 from browsing import copy_of
 from driving import live, wait_for
 
@@ -40,8 +42,8 @@ def measured(server, work):
     return f"{seconds:.1f} | {captured} | {analysed} | {encoded} | {1000 * cpu_s / encoded:.1f}"
 
 
-def fetch(server, path):
-    with urlopen(Request(server.origin + path, headers=server.headers), timeout=PATIENCE_S) as reply:
+def fetch(server, path, body=None, **headers):
+    with urlopen(Request(server.origin + path, body, server.headers | headers), timeout=PATIENCE_S) as reply:
         return reply.read()
 
 
@@ -58,13 +60,15 @@ def run_job(server, path, body):
 
 def upload_nested(server):
     head = b'--edge\r\nContent-Disposition: form-data; name="labels"; filename="nested.eaf"\r\n\r\n'
-    headers = server.headers | {"Content-Type": "multipart/form-data; boundary=edge"}
-    status, reply = server.ask("/api/imports", head + NESTED + b"\r\n--edge--\r\n", headers)
-    assert status == 400 and "nested.eaf" in reply["error"], reply
+    kind = {"Content-Type": "multipart/form-data; boundary=edge"}
+    with pytest.raises(HTTPError) as refusal:
+        fetch(server, "/api/imports", head + NESTED + b"\r\n--edge--\r\n", **kind)
+    assert b"nested.eaf" in refusal.value.read()
 
 
 def main():
     data = Path(sys.argv[1])
+    source = sys.argv[2] if len(sys.argv) > 2 else data / "bench/signing-720p.mp4"
     with tempfile.TemporaryDirectory() as root:
         store = SessionStore(root)
         for clip in CLIPS:
@@ -72,7 +76,7 @@ def main():
             import_video(Models(store), Import(video, data / "signing/index.csv"))
         labels = [Label(number, number + 1, True, f"WORD{number % 5000}") for number in range(MAX_LABELS)]
         copy_of(store.sessions()[0], store, "large", labels=labels)
-        with live(data / "bench/signing-720p.mp4", "--record", "--sessions", root) as server:
+        with live(source, "--record", "--sessions", root) as server:
             works = {
                 "Alone": lambda: time.sleep(ALONE_S),
                 "Listing a session of 200,000 labels": lambda: fetch(server, "/api/sessions"),
