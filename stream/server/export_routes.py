@@ -4,6 +4,7 @@ import os
 import shutil
 import tempfile
 from asyncio import to_thread
+from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from dataclasses import field as dataclass_field
@@ -16,7 +17,7 @@ from signcam.core.text import counted
 from signcam.segmenters.values import FINGERSPELLING
 from signcam.sessions.models import Models
 from signcam.sessions.session import Session
-from signcam.sessions.store import StillRecording
+from signcam.sessions.store import SessionStore, StillRecording
 from signcam.stream.server import tasks
 from signcam.stream.server.jobs import Job, Jobs, size_of
 from signcam.stream.server.messages import field, json_object
@@ -65,7 +66,7 @@ class ExportRoutes:
         suggested = None if body.get("suggested") is None else field(body, "suggested", bool)
         tier, ids = field(body, "tier", str, FINGERSPELLING), tuple(dict.fromkeys(ids))
         name, files = await to_thread(self._name, ids, kind), ExitStack()
-        target = await to_thread(self._folder, ids, files) / f"export{Path(name).suffix}"
+        target = await to_thread(export_folder, self._store, ids, files) / f"export{Path(name).suffix}"
         job = ExportJob("export", name, tasks.Exporting(self._models, ids, kind, target, suggested, tier), files=files)
         await self._jobs.start(job)
         return web.json_response(job.to_record(), status=202)
@@ -85,12 +86,12 @@ class ExportRoutes:
             raise StillRecording(f"Session {session.id} is still being recorded.")
         return session.file_name(ENDINGS[kind])
 
-    def _folder(self, ids: tuple[str, ...], files: ExitStack) -> Path:
-        """On the sessions' disk, unless the export might fill that and the disk for temporary files has more room."""
-        root = self._store.root
-        sessions = [Session(root / Path(name).name) for name in ids]
-        needed = SPARE_DISK_BYTES + COPIES * sum(size_of(each.video_path, each.results_path) for each in sessions)
-        free, elsewhere = (shutil.disk_usage(folder).free for folder in (root, tempfile.gettempdir()))
-        if free >= min(needed, elsewhere) and os.access(root, os.W_OK):
-            return files.enter_context(self._store.workspace())
-        return Path(files.enter_context(tempfile.TemporaryDirectory(prefix="signcam-")))
+
+def export_folder(store: SessionStore, ids: Iterable[str], files: ExitStack) -> Path:
+    """On the sessions' disk, unless the export might fill that and the disk for temporary files has more room."""
+    sessions = [Session(store.root / Path(name).name) for name in ids]
+    needed = SPARE_DISK_BYTES + COPIES * sum(size_of(each.video_path, each.results_path) for each in sessions)
+    free, elsewhere = (shutil.disk_usage(folder).free for folder in (store.root, tempfile.gettempdir()))
+    if free >= min(needed, elsewhere) and os.access(store.root, os.W_OK):
+        return files.enter_context(store.workspace())
+    return Path(files.enter_context(tempfile.TemporaryDirectory(prefix="signcam-")))

@@ -13,7 +13,6 @@ from signcam.sessions.store import SessionStore
 from signcam.sessions.suggestions import Suggestions, suggestions
 from signcam.stream.offline.export.corpus import export_sessions
 from signcam.stream.offline.export.files import Exporter
-from signcam.stream.offline.export.spans import spans_file
 from signcam.stream.offline.jobs import Report
 
 Outcome = dict[str, Any]
@@ -125,15 +124,6 @@ class OnSession:
 
     def __str__(self) -> str:
         return f"Session {self.session}"
-
-
-@dataclass(frozen=True)
-class ExportingSpans(OnSession):
-    suffix: str
-    suggested: bool | None = None
-
-    def run(self, report: Report) -> bytes:
-        return spans_file(self.models.store.finished(self.session), self.models.load(), self.suffix, self.suggested)
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from signcam.sessions.models import Models
 from signcam.sessions.recorder import Recorder
 from signcam.sessions.session import Session
 from signcam.sessions.store import SessionStore
-from signcam.stream.server import jobs, library, uploads, worker
+from signcam.stream.server import jobs, library, session_routes, uploads, worker
 from signcam.stream.server.replies import refusals
 from signcam.stream.server.session_routes import add_session_routes
 
@@ -178,6 +178,17 @@ async def test_many_labels_and_recovery_are_left_to_another_process(client, stor
     recorder.close()
     Labels().save(big.labels_path)
     assert await (await client.get("/api/sessions")).json() == store.list()
+
+
+async def test_a_large_export_from_another_process_is_the_same_as_a_small_one(client, store, monkeypatch):
+    session = record(store, seconds=0.4, scores=[(0.1, 0.3, 0.8)], title="T")
+    Labels.of([Label(0.3, 0.4, True, "ANA")]).save(session.labels_path)
+    replies = []
+    for limit in 10_000, 0:
+        monkeypatch.setattr(session_routes, "LIGHT_BYTES", limit)
+        reply = await client.get(f"/api/sessions/{session.id}/export.vtt?suggested=true")
+        replies.append((reply.content_disposition.filename, await reply.text("utf-8")))
+    assert replies[0] == replies[1] and replies[0][0] == "T.vtt" and replies[0][1].count("-->") == 2
 
 
 async def test_at_the_limit_a_job_that_failed_is_the_last_to_be_forgotten(store, monkeypatch):
