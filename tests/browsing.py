@@ -28,7 +28,7 @@ def copy_of(session, store, name, title=None, signer=None, labels=()):
 
 
 def drop(page, *paths, at=(500, 620)):
-    """As the system does, with the last move before the drop being onto another element."""
+    """As the system does, so a folder can be dropped too."""
     devtools, data = page.context.new_cdp_session(page), {"items": [], "files": list(map(str, paths))}
     for kind, (x, y) in ("dragEnter", (300, 20)), ("dragOver", at), ("drop", at):
         event = {"type": kind, "x": x, "y": y, "data": data | {"dragOperationsMask": 1}}

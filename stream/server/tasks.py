@@ -118,16 +118,13 @@ class Changing:
 
 
 @dataclass(frozen=True)
-class OnSession:
+class Suggesting:
     models: Models
     session: str
 
     def __str__(self) -> str:
         return f"Session {self.session}"
 
-
-@dataclass(frozen=True)
-class Suggesting(OnSession):
     def run(self, report: Report) -> Suggestions:
         return suggestions(self.models.store.finished(self.session), self.models.load(), report)
 

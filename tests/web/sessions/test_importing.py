@@ -67,6 +67,18 @@ def test_a_batch_has_one_dialog_and_an_outcome_for_each_and_the_next_starts_afre
     assert not [*store.root.glob(".work/*"), *store.root.glob(".imports/*")]
 
 
+def test_the_blank_part_takes_a_drag_on_entering_as_on_moving(page, open_page):
+    open_page()
+    left_to_the_browser = """(type) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([], "a.mp4"));
+      const event = new DragEvent(type, { dataTransfer, bubbles: true, cancelable: true });
+      return document.elementFromPoint(500, 630).dispatchEvent(event);
+    }"""
+    assert not any(page.evaluate(left_to_the_browser, kind) for kind in ("dragenter", "dragover"))
+    expect(page.locator("#drop")).to_be_visible()
+
+
 def test_a_folder_is_paired_as_the_command_would_and_imported_once(page, open_page, store, files, tmp_path):
     files("corpus/one/talk.mp4", "corpus/two/other.mov", "corpus/.hidden/x.mp4", "corpus/two/._other.mov")
     files("corpus/two/other.txt", "corpus/other.csv", "corpus/notes.pdf", text="start,end,text\n1,2,WRONG")
