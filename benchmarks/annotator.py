@@ -33,8 +33,8 @@ class Word(NamedTuple):
 
 
 class Annotator:
-    def __init__(self, page, timeline, by_mouse):
-        self.page, self.timeline, self.by_mouse = page, timeline, by_mouse
+    def __init__(self, page, timeline, suggested, by_mouse):
+        self.page, self.timeline, self.suggested, self.by_mouse = page, timeline, suggested, by_mouse
         self.counts = Counter()
         self._lane = page.locator("#lanes li").evaluate_all(
             "(rows) => rows.findIndex((row) => row.ariaSelected === 'true')"
@@ -66,6 +66,8 @@ class Annotator:
                 self._press(["d"], "rejections")
                 continue
             left.remove(word)
+            pieces = [span for span in self.suggested if end <= span.start and span.end <= word.ends[1]]
+            self._press(["j"] * len(pieces), "edges")
             for edge in ("start", "end"):
                 self._correct(word, edge)
             choices = [text[1:] for text in self._settled().locator("#choices button").all_text_contents()]

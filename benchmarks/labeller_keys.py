@@ -63,12 +63,12 @@ def joined(models, clips):
         return models.store.open(import_video(models, Import(path)).session)
 
 
-def count(browser, server, session, words, by_mouse, way):
+def count(browser, server, session, suggested, words, by_mouse, way):
     Labels().save(session.labels_path)
     page = browser.new_page(viewport={"width": 1366, "height": 768})
     open_labeller(page, server, session.id)
     page.uncheck("#play-on-jump")
-    annotator = Annotator(page, session.timeline(), by_mouse)
+    annotator = Annotator(page, session.timeline(), suggested, by_mouse)
     way(annotator, words)
     saved(page)
     assert "to review" not in page.inner_text("#progress")
@@ -110,11 +110,11 @@ def main():
                     suggest(session, [], model)
                 else:
                     cache_path(session, model).unlink()
-                    suggestions(session, model)
+                spans = [span for span in suggestions(session, model).spans if span.tier == "fingerspelling"]
                 with live("browser", *arguments) as server, chromium() as browser:
                     tallies.append(
                         [
-                            count(browser, server, session, list(words_of(clips, t)), by_mouse, way)
+                            count(browser, server, session, spans, list(words_of(clips, t)), by_mouse, way)
                             for t, by_mouse in cases
                         ]
                     )

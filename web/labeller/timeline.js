@@ -106,7 +106,9 @@ export class Timeline {
     /** @type {Item[]} */
     const items = reaches ? [...marks.lane(lane).within(near), ...suggestions.pending(lane).within(near)] : [];
     const holds = (/** @type {Item} */ item) => item.start <= time && time < item.end;
-    const item = items.filter(occurs).find(holds) ?? items.find(occurs) ?? items.find(holds) ?? items.at(0);
+    // Where two spans touch, the edge is the selected one's.
+    const selected = items.find((each) => occurs(each) && each === this.#page.cursor.selection);
+    const item = selected ?? items.filter(occurs).find(holds) ?? items.find(occurs) ?? items.find(holds) ?? items.at(0);
     const reach = item ? Math.min(grip, (item.end - item.start) / 3) : 0;
     /** @type {"start" | "end" | null} */
     const edge = !item ? null : time < item.start + reach ? "start" : time > item.end - reach ? "end" : null;

@@ -67,7 +67,11 @@ export class WordBox {
       ("why" in target && target.why === "unreviewed");
     const readOnly = isFixed || (document.activeElement === this.#box && this.#box.readOnly);
     if (!this.#typing) Object.assign(this.#box, { value: describe(target, sheet).word, readOnly });
-    this.#box.placeholder = isFixed ? "" : lane.tier === FINGERSPELLING ? "Enter types the word" : "Enter types the text";
+    this.#box.placeholder = isFixed
+      ? ""
+      : lane.tier === FINGERSPELLING
+        ? "Enter types the word"
+        : "Enter types the text";
     const offered = this.#offered();
     const listed = JSON.stringify([offered, !this.#typing]);
     if (listed !== this.#listed)

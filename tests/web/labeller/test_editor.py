@@ -50,7 +50,10 @@ def test_after_scrubbing_on_keys_act_on_what_is_now_shown(tab, session):
 def test_a_split_parts_the_letters_and_a_join_brings_the_halves_back(talk, conversation):
     press(talk, "n 5*ArrowRight s")
     assert spans(talk, conversation) == [(1, 1.2, True, "AN"), (1.2, 1.4, True, "NA")]
-    press(talk, "j")
+    press(talk, "ArrowUp")
+    drag(talk, at(talk, 1.21), at(talk, 1.28))  # of two edges that touch, the selected span's
+    assert spans(talk, conversation) == [(1, 1.28, True, "AN"), (1.28, 1.4, True, "NA")]
+    press(talk, "ArrowRight j")
     assert spans(talk, conversation) == [(1, 1.4, True, "ANNA")]
 
 
