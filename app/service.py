@@ -40,8 +40,8 @@ def run(options: SimpleNamespace) -> None:
     start_logging(options.log_format)
     # The event loop lets go of the GIL at every datagram, and by default would wait 5 ms to get it back.
     sys.setswitchinterval(0.001)
-    asyncio.run(_serve(options))
-    # All is saved and released. A thread still stuck on a stalled server must not hold up the exit.
+    asyncio.Runner().run(_serve(options))
+    # All is saved and released. Closing the runner would wait for any thread or WebRTC task that is still stuck.
     logging.shutdown()
     os._exit(0)
 

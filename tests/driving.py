@@ -68,10 +68,14 @@ def live(*args, prefix=(), **options):
     ):
         try:
             yield Live(process, log)
+        except Exception as error:
+            log.seek(0)
+            error.add_note(f"signcam's exit code was {process.poll()}, and its log:\n{log.read()[-4000:]}")
+            raise
         finally:
             process.send_signal(signal.SIGTERM if sys.platform == "win32" else signal.SIGINT)
             try:
-                process.wait(10)
+                process.wait(30)
             finally:
                 process.kill()
 

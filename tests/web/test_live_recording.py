@@ -106,6 +106,8 @@ def test_the_page_tells_the_truth_through_a_silence_a_kill_and_a_stop(page, smal
         wait_for_shown(page, 3)
         record(page, second)
         session = second.status()["recording"]["id"]
+    for _ in range(2):  # a try at reconnecting must not change the story
+        page.wait_for_event("websocket")
     expect(page.locator("#curtain")).to_contain_text("signcam has stopped")
     expect(page.locator(".notice")).to_contain_text("The session is saved")
     expect(page.locator(".notice a")).to_have_attribute("href", f"/web/label.html?id={session}")

@@ -51,12 +51,20 @@ export class Link {
 
   /** Keeps a link up for good. @param {HTMLVideoElement} video @param {Listener} listener */
   static keep(video, listener) {
-    /** @param {string} reason */
-    const onLost = (reason) => {
-      listener.onLost(reason);
-      setTimeout(() => (held.link = new Link(video, { ...listener, onLost })), RETRY_MS);
+    let lastWords = ""; // a try that fails says nothing of why the server went
+    /** @type {Listener} */
+    const keeper = {
+      ...listener,
+      onHello(manifold) {
+        lastWords = "";
+        listener.onHello(manifold);
+      },
+      onLost(reason) {
+        listener.onLost((lastWords = reason || lastWords));
+        setTimeout(() => (held.link = new Link(video, keeper)), RETRY_MS);
+      },
     };
-    const held = { link: new Link(video, { ...listener, onLost }) };
+    const held = { link: new Link(video, keeper) };
     return held;
   }
 
