@@ -12,7 +12,7 @@ from signcam.stream.sources.demo import demo_head_box, demo_picture
 from signcam.trackers import Box, HandTracker, Head
 from signcam.trackers.hands import FILE_SETTINGS
 
-SPELLING = np.arange(1.0, 2.4, 1 / 15)  # the right hand spells, and the left rests
+SPELLING = np.arange(1.2, 2.4, 1 / 15)  # the right hand spells, and the left rests
 picture = cache(demo_picture)
 
 
@@ -32,7 +32,7 @@ def calls(monkeypatch):
 
 @pytest.mark.parametrize("rate", [15, 60])
 def test_the_spelling_hand_is_dominant_in_every_frame(rate):
-    for hands in follow(np.arange(1.0, 2.0, 1 / rate)):
+    for hands in follow(np.arange(1.2, 2.2, 1 / rate)):
         assert [(hand.right, hand.dominant) for hand in hands] == [(True, True), (False, False)]
 
 

@@ -34,6 +34,7 @@ def test_record_label_reload_retrain_export(page, tmp_path):
         (session,) = store.sessions()
         count = sum(span.tier == "fingerspelling" for span in suggestions(session, Model.load()).spans)
         assert count >= 2
+        expect(page.locator("#progress")).to_contain_text(f"{count} to review", timeout=60_000)
         for number in range(count):
             press(page, f"n g Enter Control+a {number} Enter")
         press(page, "End Escape g")
