@@ -32,6 +32,7 @@ class Analyzer:
         self.observer = Observer(hand, head_box)
         self.scorer = Scorer((model if isinstance(model, Model) else Model.load(model)).complete(), words)
         self.settled: list[Result] = []
+        self.scorer.model.reads.language.log_chance("")  # fills its tables, or the first word would stall the video
 
     @property
     def spans(self) -> list[Span]:

@@ -9,11 +9,12 @@ from itertools import islice
 from signcam.analysis.hindsight import with_hindsight
 from signcam.analysis.results import Person, Result
 from signcam.segmenters.model import Model
-from signcam.segmenters.segmenter import Segmenter
+from signcam.segmenters.segmenter import PROVISIONAL_LAG_FRAMES, Segmenter
 from signcam.segmenters.values import NOD, SHAKE, Contour, Observation, Scores, Span
 
 LINGER_S = 1.0  # someone who is out of view for longer is scored afresh when they return
 BATCH_FRAMES = 1000
+SETTLED_WITHIN_S = 0.49
 
 
 @dataclass
@@ -46,6 +47,18 @@ class _Follower:
         self._unsent.append(person or Observation(frame.result.time, None, (), None))
         self._frames.append(frame)
 
+    @property
+    def can_wait(self) -> bool:
+        """For another frame, without holding up any score. Three frames cost little more to score than one."""
+        if not 0 < len(self._unsent) <= PROVISIONAL_LAG_FRAMES < len(self._frames) - len(self._unsent):
+            return False
+        oldest, before, latest = (self._frames[place].result.time for place in (0, -2, -1))
+        return latest + (latest - before) - oldest < SETTLED_WITHIN_S
+
+    @property
+    def provisional(self) -> Scores:
+        return self.segmenter.scores_behind(PROVISIONAL_LAG_FRAMES - len(self._unsent))
+
     def score(self, finish: bool = False) -> list[Span]:
         settled, self._unsent = self.segmenter.update(*self._unsent), []
         for scores in settled + (self.segmenter.finish() if finish else []):
@@ -76,13 +89,13 @@ class Scorer:
         for result in results:
             self._add(result)
         for follower in self._followers.values():
-            self.spans += follower.score()
+            self.spans += [] if follower.can_wait else follower.score()
         return self._settled()
 
     def provisional(self, result: Result) -> Result:
         """The frame that was given last, with the scores that it has so far."""
         people = self._waiting[-1].people if self._waiting else {}
-        people = {n: with_scores(person, self._followers[n].segmenter.provisional) for n, person in people.items()}
+        people = {n: with_scores(person, self._followers[n].provisional) for n, person in people.items()}
         return Result.of(result.frame, result.time, people, result.person)
 
     def finish(self) -> list[Result]:

@@ -56,10 +56,13 @@ class Segmenter:
     @property
     def provisional(self) -> Scores:
         """For the frame two behind the latest: the scores that it would get if the video ended now."""
-        behind = len(self._waiting) - 1 - PROVISIONAL_LAG_FRAMES
-        if behind >= 0 or not self._recent:
-            return self._scores(self._waiting[max(behind, 0)])
-        return self._recent[max(behind, -len(self._recent))]
+        return self.scores_behind(PROVISIONAL_LAG_FRAMES)
+
+    def scores_behind(self, frames: int) -> Scores:
+        place = len(self._waiting) - 1 - frames
+        if place >= 0 or not self._recent:
+            return self._scores(self._waiting[max(place, 0)])
+        return self._recent[max(place, -len(self._recent))]
 
     @property
     def under_way(self) -> list[Span]:

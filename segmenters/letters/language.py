@@ -59,12 +59,12 @@ class Language:
         """Each letter's chance after each context. An unseen word is rare, so every known one counts the same."""
         padded = self.text.tobytes().replace(b" ", b" " * (ORDER - 1))
         codes = np.maximum(np.frombuffer(b" " * (ORDER - 1) + padded, np.uint8).astype(np.int32) - 64, 0)
-        grams = np.lib.stride_tricks.sliding_window_view(codes, ORDER)
-        grams = grams[grams[:, -2:].any(1)]
-        chances = np.full(_KINDS, 1 / _KINDS)
+        places = sum(codes[at : len(codes) - ORDER + 1 + at] * _KINDS ** (ORDER - 1 - at) for at in range(ORDER))
+        grams = np.bincount(places, minlength=_KINDS**ORDER).reshape((_KINDS,) * ORDER).astype(np.float32)
+        grams[..., 0, 0] = 0  # the padding
+        chances = np.full(_KINDS, 1 / _KINDS, np.float32)
         for order in range(1, ORDER + 1):
-            places = grams[:, -order:] @ _KINDS ** np.arange(order)[::-1]
-            counts = np.bincount(places, minlength=_KINDS**order).reshape((_KINDS,) * order)
-            doubt = 2 * np.count_nonzero(counts, axis=-1, keepdims=True) + 1  # Witten and Bell's rule
+            counts = grams.sum(tuple(range(ORDER - order)))
+            doubt = 2 * np.sign(counts).sum(-1, keepdims=True) + 1  # Witten and Bell's rule
             chances = (counts + doubt * chances) / (counts.sum(-1, keepdims=True) + doubt)
-        return chances.ravel().astype(np.float32)
+        return chances.ravel()

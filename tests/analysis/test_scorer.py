@@ -9,6 +9,7 @@ from signcam.analysis.people import Attention
 from signcam.analysis.results import Person, Result
 from signcam.analysis.scorer import Scorer, with_scores
 from signcam.segmenters.model import Model
+from signcam.segmenters.segmenter import Segmenter
 from signcam.segmenters.values import Score
 
 
@@ -38,6 +39,18 @@ def test_each_person_is_scored_as_if_alone_however_the_frames_come(leaves, away,
         (each.frame, each.people.keys()) for each in frames
     ]
     assert spans(together, 2) == spans(alone, 2) and spans(together, 1)
+
+
+@pytest.mark.parametrize(("rate", "share"), [(15, 1), (24, 0.6), (30, 0.4), (60, 0.4)])
+def test_frames_are_scored_together_but_no_score_is_late(rate, share, monkeypatch):
+    calls, update, scorer = [], Segmenter.update, Scorer(Model.load())
+    monkeypatch.setattr(Segmenter, "update", lambda *arguments: calls.append(1) or update(*arguments))
+    for frame in range(3 * rate):
+        seen = demo_observations()[frame * 30 // rate]
+        result = Result.of(frame, frame / rate, {1: Person(frame / rate, seen.head, seen.hands, seen.contour, 1)}, 1)
+        assert all(result.time - each.time < 0.5 for each in scorer.update(result))
+        assert scorer.provisional(result).fingerspelling.time == max(frame - 2, 0) / rate
+    assert len(calls) <= 3 * rate * share + 5
 
 
 def test_the_head_says_which_gesture_its_tiers_mark():

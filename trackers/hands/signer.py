@@ -51,11 +51,8 @@ class Signer:
         self.body.follow(head, time)
         self.skin.sample(image, time, head)
 
-    def signing(self, time: float) -> bool:
-        return any(track.stirring(time) and not self._in_lap(track) for track in self.tracks)
-
-    def interval_s(self, track: Track, moving: bool, crowded: bool) -> float:
-        """How long a hand may go without a reading. It is `crowded` while several people sign at once."""
+    def interval_s(self, track: Track, moving: bool) -> float:
+        """How long a hand may go without a reading."""
         settings = self._settings
         if not moving:
             return settings.still_interval_s
@@ -64,7 +61,7 @@ class Signer:
         if track.right != self.leading:
             return settings.other_interval_s
         # Letters are made with the wrist nearly still, so none is lost between these readings.
-        in_transit = crowded and track.fast and track.carried_palms > TRANSIT_PALMS
+        in_transit = track.fast and track.carried_palms > TRANSIT_PALMS
         return settings.other_interval_s / 2 if in_transit else 0.0
 
     def claim(self, track: Track) -> Claim | None:

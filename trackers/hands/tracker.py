@@ -67,19 +67,18 @@ class PeopleHands:
         """Keep the tracks whose hands are still there, and return those that the model missed."""
         kept: list[Track] = []
         missed: list[Track] = []
-        crowded = sum(signer.signing(self._time) for signer in self._roster.present) > 1
         for signer in self._roster.present:
             signer.choice = self._choices.get(signer.number, self._choice)
             for track in signer.tracks:
-                (kept if self._follow(track, image, signer, crowded) else missed).append(track)
+                (kept if self._follow(track, image, signer) else missed).append(track)
         self._lost = [track for track in {*self._lost, *missed} if self._time - track.read_at < self._settings.gap_s]
         self._roster.deal(kept)
         return missed
 
-    def _follow(self, track: Track, image: Array, signer: Signer, crowded: bool) -> bool:
+    def _follow(self, track: Track, image: Array, signer: Signer) -> bool:
         """Bring a track up to this picture. False if its hand is gone."""
         settings, time = self._settings, self._time
-        if time - track.read_at < signer.interval_s(track, track.carry(image, time), crowded):
+        if time - track.read_at < signer.interval_s(track, track.carry(image, time)):
             return True
         reading = self._reader.read(image, patch_of_hand(track.landmarks), track.right, signer.skin)
         if reading.presence < settings.min_presence:

@@ -16,7 +16,7 @@ CHANGED_LEVELS, CHANGED_CELLS = 14, 2
 TURN_S = 0.09  # between one search and the next
 SWEEP_S = 0.5
 HABIT_S, RESTLESS = 3.0, 0.06
-PATIENCE = 2.5  # with restless places, once everyone is accounted for
+PATIENCE = 2.5  # with restless places and idle ones, once everyone is accounted for
 TILE_SHARE, TILE_OVERLAP, MIN_TILE_PIXELS = 0.4, 0.2, 192  # a face a fortieth of the picture wide shows in a tile
 SMALL_SHARE = 0.06
 HAUNT_SIZES = 8
@@ -128,7 +128,9 @@ class Lookout:
                 changed, new = np.count_nonzero(changes), np.count_nonzero(changes & calm[cells])
                 if new >= max(CHANGED_CELLS, changed / 2):
                     urgency[spot] = (2, new if pace is TILE else changes.size * age_s / pace.changed_s)
-                elif (changed >= CHANGED_CELLS and waited_s > patience * pace.restless_s) or age_s > pace.idle_s:
+                elif (changed >= CHANGED_CELLS and waited_s > patience * pace.restless_s) or (
+                    age_s > patience * pace.idle_s
+                ):
                     urgency[spot] = (1, age_s)
         # Whatever has waited long goes first, or a busy picture would starve it.
         return sorted(urgency, key=lambda spot: (now_s - spot.searched_s > spot.pace.idle_s, urgency[spot]))[-1:]

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from signcam.stream.sources.demo_brush import SKIN
 from signcam.trackers import Box, Head
-from signcam.trackers.hands import PeopleHands
+from signcam.trackers.hands import FILE_SETTINGS, PeopleHands
 from signcam.trackers.hands.assignment import assign
 from signcam.trackers.hands.signer import Signer
 from signcam.trackers.hands.track import Claim
@@ -68,16 +68,13 @@ def test_people_close_together_share_one_search(monkeypatch, apart, searches):
     assert calls == {192: searches}
 
 
-def test_a_fast_hand_is_read_in_every_frame_unless_two_people_sign_at_once():
-    def measured(heads):
-        tracker, images = (
-            PeopleHands(),
-            (scene((120 + 12 * i, 300, True), (690 + 6 * i, 300, True))[0] for i in range(8)),
-        )
-        return [tracker.update(image, index / 30, heads)[1][0].measured for index, image in enumerate(images)]
+def test_a_dominant_hand_is_read_in_every_frame_unless_it_travels_fast_in_live_video():
+    def measured(step, settings=None):
+        tracker, images = PeopleHands(settings=settings), (scene((120 + step * i, 300, True))[0] for i in range(8))
+        return [tracker.update(image, index / 30, PAIR)[1][0].measured for index, image in enumerate(images)]
 
-    assert all(measured({1: PAIR[1]}))
-    assert measured(PAIR)[2:] == [False, True] * 3
+    assert all(measured(3)) and all(measured(12, FILE_SETTINGS))
+    assert measured(12)[2:] == [False, True] * 3
 
 
 def test_hands_stay_with_a_hidden_head_until_a_head_in_view_fits_them():
