@@ -9,6 +9,7 @@ from signcam.trackers.head.manifold import Manifold, squared_distances
 from signcam.trackers.head.settings import HeadSettings
 
 MAX_VIEWS = 48
+TRUSTED_LIKENESS = (0.65, 0.85)  # a view that is less like the head than this would pull the box astray
 
 
 class Anchor:
@@ -35,7 +36,9 @@ class Anchor:
         """
         costs = squared_distances(windows, self.last[None])[:, 0]
         if self._settings.personal_weight and len(self._own):
-            costs += self._settings.personal_weight * squared_distances(windows, self._own).min(axis=1)
+            own = squared_distances(windows, self._own).min(axis=1)
+            trust = float(np.interp(1 - own.min() / 2, TRUSTED_LIKENESS, (0, 1)))
+            costs += self._settings.personal_weight * trust * own
         if self._settings.manifold_weight and generic is not None and len(self._strangers):
             costs += self._settings.manifold_weight * squared_distances(generic, self._strangers).min(axis=1)
         return costs

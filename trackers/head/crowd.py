@@ -75,12 +75,13 @@ class Crowd:
             USUAL_STEP_S if last is None or time <= last else min(max(float(time - last), 1e-3), LONGEST_STEP_S)
         )
         lookout = self._lookout_for(image)
-        cut = lookout.watch(image)
+        if cut := lookout.shots.watch(image, self.now_s):
+            lookout.hurry()
         for person, track in self.tracks.items():
             if cut:
                 track.state = State.REPLACED
             else:
-                track.follow(image, self.now_s, lookout.jolt(person.place))
+                track.follow(image, self.now_s, lookout.shots.change_at(person.place))
         self._prune(lookout)
         if not self.settings.detector:
             self._search_windows(image)

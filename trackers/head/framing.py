@@ -15,6 +15,9 @@ PLACE_S, SIZE_S = 0.2, 0.6
 AGREES = 0.35  # a face further than this from the box, in head sizes, means that the box has slipped
 SWOLLEN = 0.25
 SIDE_ON_TRUST = 0.4
+SIDEWAYS = 0.6  # a face to one side of its box is partly a turned head, which will turn back
+AS_GIVEN = (0.7, 0.95)  # likenesses between which a box comes to count as the one that was given
+CLOSELY = 0.12
 FRESH_S, LATE_LEEWAY = 0.4, 0.12
 
 
@@ -25,21 +28,26 @@ class FaceGuide:
     def __init__(self, person: Person, time_s: float) -> None:
         self._person, self._start_s, self._guess = person, time_s, person.framing
         self._readings = READINGS if person.framed else 0
+        self.agrees = False  # whether the latest face was closely where the box had it
         self._side_on = False
+        self._weight = 0.0
 
     @property
     def learning(self) -> bool:
         return 0 < self._readings < READINGS
 
-    def correct(self, box: Box, reading: Reading, time_s: float, step_s: float) -> Box:
+    def correct(self, box: Box, reading: Reading, time_s: float, step_s: float, likeness: float) -> Box:
         person = self._person
         if self._readings < READINGS:
             seen: Array = np.array(change_between(box, reading.head))
-            seen[0] = 0  # a face to one side of its box is mostly a turned head, which will turn back
+            seen[0] *= SIDEWAYS * reading.plain
             leeway = LATE_LEEWAY + math.exp((self._start_s - time_s) / FRESH_S)
             seen = seen.clip(self._guess - leeway, self._guess + leeway)
             self._readings += 1
-            person.framing, person.framed = person.framing + (seen - person.framing) / self._readings, True
+            weight = 1.0 if time_s == self._start_s else float(np.interp(likeness, AS_GIVEN, (0.03, 1)))
+            weight *= 1 if reading.plain else 0.3
+            self._weight += weight
+            person.framing, person.framed = person.framing + (seen - person.framing) * weight / self._weight, True
             self._guess = person.framing if time_s - self._start_s < FRESH_S else self._guess
             self._side_on = reading.profile > 0.5
         elif self._side_on and reading.plain:  # a face in profile has no definite size
@@ -48,5 +56,6 @@ class FaceGuide:
         right, down, wider, taller = change_between(box, target)
         trust = min((reading.score - CLEAR_SCORE) / 0.2, 1)
         place = trust * (0.7 if apart(box, target) > AGREES else gain(step_s, PLACE_S))
+        self.agrees = max(abs(right), abs(down), abs(wider + taller) / 2) < CLOSELY
         size = trust * gain(step_s * (1 + ((wider + taller) / 2 / SWOLLEN) ** 2), SIZE_S)
         return moved(box, (place * right, place * down, size * wider, size * taller))

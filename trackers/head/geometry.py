@@ -7,7 +7,7 @@ from signcam.core.values import Array, Box
 
 MIN_PIXELS = 6
 HEAD_ASPECT = 0.95 / 1.2
-TREMBLE, SIZE_TREMBLE = 0.01, 0.05
+TREMBLE, SIZE_TREMBLE = 0.01, 0.03
 STEADY_S, STEADY_SIZE_S = 0.25, 0.5
 
 

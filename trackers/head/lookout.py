@@ -8,10 +8,10 @@ import numpy as np
 
 from signcam.core.values import Array, Box
 from signcam.trackers.head.faces import patch_around
-from signcam.trackers.head.geometry import gain, moved, signing_space, size_of
+from signcam.trackers.head.geometry import gain, signing_space, size_of
+from signcam.trackers.head.shots import COLUMNS, ROWS, Shots
 from signcam.trackers.network import Patch
 
-COLUMNS, ROWS = 64, 48
 CHANGED_LEVELS, CHANGED_CELLS = 14, 2
 TURN_S = 0.09  # between one search and the next
 SWEEP_S = 0.5
@@ -20,9 +20,6 @@ PATIENCE = 2.5  # with restless places and idle ones, once everyone is accounted
 TILE_SHARE, TILE_OVERLAP, MIN_TILE_PIXELS = 0.4, 0.2, 192  # a face a fortieth of the picture wide shows in a tile
 SMALL_SHARE = 0.06
 HAUNT_SIZES = 8
-JOLT_LEVELS = 9
-_BUST = (0, 0.5, 0.7, 0.8)
-CUT_COLOURS, CUT_LIKENESS = 0.3, 0.6
 
 
 @dataclass(frozen=True)
@@ -50,33 +47,14 @@ class Spot:
 class Lookout:
     def __init__(self, image: Array) -> None:
         self.shape = self._height, self._width = image.shape[:2]
-        self._thumbnail, self._colours = _sketch(image)
-        self._earlier, by_tiles = self._thumbnail, self._thumbnail.copy()
-        self._steps: list[Array] = [np.zeros_like(by_tiles)] * 3  # one more, as some videos repeat frames
+        self.shots = Shots(image)
+        self._earlier, by_tiles = self.shots.thumbnail, self.shots.thumbnail.copy()
         self._habit = np.zeros((ROWS, COLUMNS), np.float32)
         self._whole = Spot(Patch(self._width / 2, self._height / 2, max(image.shape[:2])), WHOLE, by_tiles.copy())
         self._tiles = [Spot(patch, TILE, by_tiles) for patch in _tiles(self._width, self._height)]
         self._haunts: dict[object, Spot] = {}
         self._turn_s = self._swept_s = -math.inf
         self._new_shot = True
-
-    def watch(self, image: Array) -> bool:
-        """Whether this picture begins a new shot. A flash changes only the colours, and a pan only the layout."""
-        before, colours = self._thumbnail, self._colours
-        self._thumbnail, self._colours = _sketch(image)
-        self._steps = [*self._steps[1:], cv2.absdiff(before, self._thumbnail)]
-        cut = (
-            cv2.norm(colours, self._colours, cv2.NORM_L1) / (2 * COLUMNS * ROWS) > CUT_COLOURS
-            and cv2.matchTemplate(before, self._thumbnail[6:-6, 8:-8], cv2.TM_CCOEFF_NORMED).max() < CUT_LIKENESS
-        )
-        self._new_shot |= cut
-        return cut
-
-    def jolt(self, head: Box) -> float:
-        """How many times more this head and its shoulders changed than just before. Movement lasts several frames."""
-        cells = self._cells(moved(head, _BUST))
-        *before, now = (cv2.mean(step[cells])[0] if step[cells].size else 0 for step in self._steps)
-        return now / max(*before, 1) if now > JOLT_LEVELS else 0
 
     def due(self, now_s: float) -> bool:
         return now_s - self._turn_s > TURN_S or self._sweep_due(now_s)
@@ -91,7 +69,7 @@ class Lookout:
         self._haunts = {key: self._haunt(key, head) for key, head in sought.items() if size_of(head) < small}
         spots = [self._whole, *self._haunts.values(), *(self._tiles if newcomers else [])]
         if self._sweep_due(now_s):
-            self._new_shot, self._swept_s, self._earlier = False, now_s, self._thumbnail
+            self._new_shot, self._swept_s, self._earlier = False, now_s, self.shots.thumbnail
             self._habit[:] = 0
         else:
             watched = np.full((ROWS, COLUMNS), newcomers or bool(sought))
@@ -99,22 +77,22 @@ class Lookout:
                 watched[self._cells(signing_space(head))] = False
             spots = self._most_urgent(spots, now_s, watched, PATIENCE if settled and not sought else 1)
             self._habit += gain(now_s - self._turn_s, HABIT_S) * (self._changes(self._earlier) - self._habit)
-        self._turn_s, self._earlier = now_s, self._thumbnail
+        self._turn_s, self._earlier = now_s, self.shots.thumbnail
         for spot in spots:
             cells = self._cells(spot.patch)
-            spot.seen[cells], spot.searched_s = self._thumbnail[cells], now_s
+            spot.seen[cells], spot.searched_s = self.shots.thumbnail[cells], now_s
         return [spot.patch for spot in spots]
 
     def _sweep_due(self, now_s: float) -> bool:
         return self._new_shot and now_s - self._swept_s > SWEEP_S
 
     def _haunt(self, key: object, head: Box) -> Spot:
-        spot = self._haunts.get(key) or Spot(self._whole.patch, HAUNT, self._thumbnail.copy())
+        spot = self._haunts.get(key) or Spot(self._whole.patch, HAUNT, self.shots.thumbnail.copy())
         spot.patch = patch_around(head, HAUNT_SIZES)
         return spot
 
     def _changes(self, since: Array) -> Array:
-        return cv2.absdiff(since, self._thumbnail) > CHANGED_LEVELS
+        return cv2.absdiff(since, self.shots.thumbnail) > CHANGED_LEVELS
 
     def _most_urgent(self, spots: list[Spot], now_s: float, watched: Array, patience: float) -> list[Spot]:
         calm, urgency = self._habit < RESTLESS, {}
@@ -137,15 +115,7 @@ class Lookout:
 
     def _cells(self, part: Box | Patch) -> tuple[slice, slice]:
         box = part if isinstance(part, Box) else Box.around((part.x, part.y), part.side, part.side)
-        top, bottom = (max(round(y * ROWS / self._height), 0) for y in (box.y, box.y + box.height))
-        left, right = (max(round(x * COLUMNS / self._width), 0) for x in (box.x, box.x + box.width))
-        return slice(top, bottom), slice(left, right)
-
-
-def _sketch(image: Array) -> tuple[Array, Array]:
-    """A grey thumbnail and a histogram of colours. Their cost does not grow with the picture."""
-    small = cv2.resize(image, (COLUMNS, ROWS))
-    return cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), cv2.calcHist([small], [0, 1, 2], None, [6] * 3, [0, 256] * 3)
+        return self.shots.cells(box)
 
 
 def _tiles(width: int, height: int) -> list[Patch]:

@@ -11,7 +11,6 @@ from signcam.trackers.head.filters import crop
 from signcam.trackers.head.geometry import moved
 
 HAIR_WEIGHT, CLOTHES_WEIGHT = 0.6, 0.45
-UNLIKE_HAIR, UNLIKE_CLOTHES, UNLIKE_SHAPE = 0.3, 0.55, 0.42
 MAX_LOOKS, LASTING_LOOKS = 24, 8
 NEW_LOOK = 0.7
 _BUST, _PIXELS = (0, 0.6, math.log(2.4), math.log(3)), 48  # the head box lies at 14 to 34 across, and 6 to 22 down
@@ -52,12 +51,6 @@ def _colours(image: Array, head: Box) -> list[Array]:
     return [unit(np.sqrt(_LIGHTS.T @ (_HUES.T @ count @ _HUES).reshape(_BINS[0], -1)).ravel()) for count in counts]
 
 
-def wholly_unlike(look: Array, others: list[Array]) -> bool:
-    """Hair, clothes and shape all differ. Something held before a person seldom changes all three."""
-    hair, clothes, shape = _compared(look, others)
-    return hair > UNLIKE_HAIR and clothes > UNLIKE_CLOTHES and shape < UNLIKE_SHAPE
-
-
 def _compared(look: Array, others: list[Array]) -> tuple[float, float, float]:
     """The distances to the nearest hair and clothes, and the likeness of the most similar shape."""
     products = np.add.reduceat(np.array(others) * look, [0, COLOURS, 2 * COLOURS], axis=1)
@@ -86,3 +79,7 @@ class Gallery:
             self.looks.append(look)
         if len(self.looks) > MAX_LOOKS:
             del self.looks[LASTING_LOOKS]
+
+    def forget(self, looks: list[Array]) -> None:
+        """The very first look stays, as someone must be known by something."""
+        self.looks[1:] = [kept for kept in self.looks[1:] if not any(kept is look for look in looks)]

@@ -7,7 +7,7 @@ import numpy as np
 from signcam.core.values import Array, Box
 from signcam.trackers.head.descriptors import OUTLINE_PIXELS, OUTLINE_SPAN, outline_features
 from signcam.trackers.head.filters import crop
-from signcam.trackers.head.geometry import change_between, gain, grown, moved, square, unmoved
+from signcam.trackers.head.geometry import change_between, gain, moved, square, unmoved
 from signcam.trackers.head.model import Perceptron
 
 PLACE_S, SIZE_S = 0.04, 0.14
@@ -19,7 +19,6 @@ REFRAME_S = 3.0
 RECORD_S = 0.6
 USUAL_OUTLINE = np.array([0, -0.12, 0.25, 0.17])  # from the tracker's own box to the outline, hair included
 CLEAR_ODDS, CLEAR_TRUST = 4.0, 0.6
-SEARCH_ZOOM = 0.8  # a box that has slipped has usually swollen too
 _RING = [(0, 0), *(0.9 * np.array([math.sin(turn), math.cos(turn)]) for turn in np.arange(6) * math.pi / 3)]
 
 
@@ -97,5 +96,5 @@ class OutlineGuide:
         if not (slipped or hint) or self._age_s - self._searched_s < SEARCH_EVERY_S:
             return None
         self._searched_s = self._age_s
-        outline = search_outline(self._network, image, grown(moved(hint or box, self._framing), SEARCH_ZOOM))
+        outline = search_outline(self._network, image, moved(hint or box, self._framing))
         return outline and unmoved(outline, self._framing)

@@ -18,6 +18,7 @@ PROFILE_DEGREES = 32, 52  # between these yaws of the mesh, which stops near 55Â
 RETRY_S = 0.7
 OFFSET_GAIN = 0.4
 MIN_MESH_PIXELS = 14
+FIRST_REFITS = 2  # the mesh creeps for a few fits after the detector placed it, which would read as a turn
 ROLL = 0.7  # the share of the head's roll by which the detector's crop is turned upright
 
 
@@ -51,7 +52,7 @@ class FaceReader:
     def __init__(self, faces: Faces, pose: PoseReader, use_mesh: bool) -> None:
         self._faces, self._pose, self._use_mesh = faces, pose, use_mesh
         self._held: tuple[Patch, Box] | None = None
-        self._failed_s = -math.inf
+        self._failed_s, self._refits = -math.inf, FIRST_REFITS
         self._offset = np.zeros(4)  # from the detector's box to the mesh's, which differs from person to person
 
     @property
@@ -92,6 +93,8 @@ class FaceReader:
         mesh = self._faces.mesh(image, patch)
         if mesh.odds > 0 and not _alike(patch, mesh.patch):
             mesh = self._faces.mesh(image, mesh.patch)
+        while self._refits and mesh.odds > HOLDS_ODDS:
+            mesh, self._refits = self._faces.mesh(image, mesh.patch), self._refits - 1
         if mesh.odds < HOLDS_ODDS:
             self._failed_s = time_s
             return None

@@ -27,7 +27,7 @@ class HeadSettings:
     """
 
     filters: Literal["dense", "sparse"] = "dense"
-    manifold_weight: float = 0.2
+    manifold_weight: float = 0.1
     personal_weight: float = 0.5
     radius_steps: int = 4
     margin: float = 0.2

@@ -16,6 +16,7 @@ from signcam.trackers.head.presence import SURE, Presence
 from signcam.trackers.head.pursuit import Pursuit
 from signcam.trackers.head.reading import FaceReader, Reading
 from signcam.trackers.head.settings import HeadSettings
+from signcam.trackers.head.shots import Change
 from signcam.trackers.head.sparse import SparseFollower
 from signcam.trackers.head.witness import FRESH_S, Verdict, Witness
 
@@ -27,7 +28,7 @@ LOCK_S, JOLT_S, ECLIPSE_S, GIVE_UP_S = 4.0, 0.25, 1.5, 1.5  # the longest that e
 SHAKEN = 0.55  # a share of the flow's points, or a view's certainty, below which someone may have stepped in
 JOLT, BROKEN_JOLT = 2.5, 1.5  # less is needed if the flow breaks too
 LEAP = 2.0  # head sizes in one frame
-ASPECT_S = 1.6
+ASPECT_S = 0.8
 LOCKED_LOG_ODDS = 5.0
 
 
@@ -89,12 +90,14 @@ class Track:
         yaw, pitch, roll = self._attitude.angles.tolist()
         return Head(self.shown, yaw, pitch, float(self.presence.confidence), roll)
 
-    def follow(self, image: Array, time_s: float, jolt: float = 0.0) -> None:
+    def follow(self, image: Array, time_s: float, change: Change) -> None:
         step_s, self.time_s, before = time_s - self.time_s, time_s, self.box
         locked = self.state is State.LOCKED and time_s - self.face_s < LOCK_S
         motion = self._attitude.follow(image) if locked else None
         broken = locked and not (motion and motion.share > SHAKEN)
-        if jolt > (BROKEN_JOLT if broken else JOLT) and (locked or time_s - self.face_s < FRESH_S):
+        if change.fading:
+            self.witness.suspect_dissolve(time_s)
+        if change.jolt > (BROKEN_JOLT if broken else JOLT) and (locked or time_s - self.face_s < FRESH_S):
             self._jolt(State.LOCKED if motion else State.JOLTED)
         if motion:
             self._hold(image, motion)
@@ -162,7 +165,8 @@ class Track:
             self._learn(step_s)
 
     def _learn(self, step_s: float) -> None:
-        confirmed = self.witness.known_s == self.time_s or not self._person.framed or not self._settings.detector
+        witnessed = self.witness.known_s == self.time_s and self._guide.agrees
+        confirmed = witnessed or not self._person.framed or not self._settings.detector
         self.pursuit.learn(self.box, step_s, trusted=confirmed and self.presence.confidence > SURE)
 
     def _reading_due(self, hurried: bool) -> bool:
@@ -186,7 +190,7 @@ class Track:
         if reading is None or not self._accepts(image, reading, usual):
             return False
         if reading.clear:
-            self.box = self._guide.correct(self.box, reading, self.time_s, step_s)
+            self.box = self._guide.correct(self.box, reading, self.time_s, step_s, self.follower.likeness)
             self.face_s, self._face_score = self.time_s, reading.score
             self.proof += math.inf if reading.plain else max(reading.score - HAND_SCORE, 0) / (SURE_SCORE - HAND_SCORE)
         usual = self._person.usual_box(self.box)

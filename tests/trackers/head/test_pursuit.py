@@ -54,12 +54,20 @@ def test_what_one_view_is_sure_of_teaches_the_other():
 
 @pytest.mark.parametrize(("weights", "recovers"), [({}, True), ({"personal_weight": 0, "manifold_weight": 0}, False)])
 def test_the_anchor_undoes_a_drift_that_the_filters_have_learned(weights, recovers):
-    box = moved(BOX, (0.1, 0.08, 0.2, 0.2))
+    box = moved(BOX, (0.06, 0.05, 0.14, 0.14))
     pursuit = taught(pursuit_of(picture(0), replace(DEFAULT, **weights)), picture(0), box, 2 * FPS)
     for _ in range(3 * FPS):
         box = pursuit.settle(pursuit.follower.locate(picture(0), box, STEP_S, True), STEP_S)
         pursuit.learn(box, STEP_S, trusted=False)
-    assert (overlap(Head(box, 0, 0, 1), BOX) > 0.88) == recovers
+    assert (overlap(Head(box, 0, 0, 1), BOX) > 0.9) == recovers
+
+
+def test_a_box_that_swells_while_the_filters_are_in_doubt_springs_back():
+    pursuit, box = pursuit_of(picture(0)), moved(BOX, (0, 0, 0.4, 0.4))
+    for _ in range(FPS // 2):
+        pursuit.follower.locate(WALL, box, STEP_S, True)
+        box = pursuit.settle(box, STEP_S)
+    assert box.width * box.height == pytest.approx(BOX.width * BOX.height, rel=0.3)
 
 
 def back_view(x):
