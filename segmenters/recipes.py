@@ -87,7 +87,7 @@ RECIPES = {recipe.name: recipe for recipe in (DEFAULT, CLASSIC)}
 GESTURES = {
     name: Recipe(
         "gesture",
-        Tier(name, "head", smoothing=Smoothing(margin=0.4)),
+        Tier(name, "head", smoothing=Smoothing(margin=0.7)),
         {"head_swing": MLPClassifier((32,), alpha=0.05, max_iter=30, batch_size=256, random_state=0)},
         SelfTraining(WholeSpans(), rounds=1),
         draws=0,

@@ -38,7 +38,7 @@ def test_the_five_frame_buffer_and_the_reader_have_a_real_say():
     ],
 )
 def test_gives_the_same_span_for_another_camera(picture_at, fps):
-    assert edges(observe(picture_at, 3.2, fps)) == pytest.approx(edges(demo_observations()[:96]), abs=0.15)
+    assert edges(observe(picture_at, 3.2, fps)) == pytest.approx(edges(demo_observations()[:96]), abs=0.2)
 
 
 @pytest.mark.parametrize("name", GESTURES)

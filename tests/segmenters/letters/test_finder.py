@@ -67,8 +67,8 @@ def test_a_pause_in_the_video_ends_a_word():
 
 
 def test_expected_words_reach_the_reader():
-    frames = plainly("ACATHUS", 4)
-    assert values(frames) != values(frames, words=["acanthus"]) == ["ACANTHUS"]
+    frames = plainly("ZORLAT", 4)
+    assert values(frames) != values(frames, words=["zorblat"]) == ["ZORBLAT"]
 
 
 @pytest.mark.parametrize("step", [1, 7])
