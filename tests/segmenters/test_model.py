@@ -41,6 +41,15 @@ def test_a_version_1_model_scores_as_it_did_when_it_was_made():
     assert values == pytest.approx(model.tiers["fingerspelling"].about["expected"], abs=1e-3)
 
 
+@pytest.mark.parametrize("tier", ["fingerspelling", "point"])
+def test_a_version_2_model_scores_as_it_did_when_it_was_made(tier):
+    """It has the views that version 1 lacks, and a reader of its own with a vote."""
+    model, frames = Model.load(VERSION_1.with_name("model-version-2.npz")), wandering_frames()
+    frames["head"], frames["head_pose"] = True, np.sin(np.outer(frames["time"], [5, 9, 2, 3, 4])) * [9, 6, 2, 0.1, 0.1]
+    values = [score.value for score in segment(model, frames, tier)[0]]
+    assert values == pytest.approx(model.tiers[tier].about["expected"], abs=1e-3)
+
+
 @pytest.mark.parametrize("make", [Model.load, lambda: train([demo_clip()], CLASSIC)])
 def test_a_saved_model_scores_the_same(make, tmp_path):
     model = make()
