@@ -17,6 +17,7 @@ SLIP = 1e-3  # at any tick a signer may leave a letter out, or a tracker may sho
 # How much worse a word may fit, in log units, and still win by its prior. Quick spelling leaves letters out and needs
 # much help. Careful spelling is read as it was made, even if that is one letter from a common or expected word.
 REACH, AT_TICKS_A_LETTER = (16.0, 3.0), (6.0, 10.0)
+ONE_SHAPE = 2.0  # what it costs to have fewer than two different letters: a short word's other letter is often faint
 ALTERNATIVES, FAINTEST = 4, 8.0
 QUIET = 0.998  # a run of ticks that are this sure to be blank says no more than one of them
 # From a word's log-odds among its rivals and from its length, to the log-odds that it is exactly right.
@@ -60,6 +61,7 @@ def read_word(chances: Array, prior: Prior) -> Decoded:
     pace = np.median(np.diff(plainest)) if len(plainest) > 1 else np.inf
     priors = np.log([prior.weight(f"{word} ") for word in words])
     scores = fits + np.minimum(priors, priors[fits.argmax()] + np.interp(pace, AT_TICKS_A_LETTER, REACH))
+    scores -= ONE_SHAPE * np.array([len(set(word)) < 2 for word in words])
 
     best, *rivals = np.argsort(-scores, kind="stable").tolist()
     if not (word := words[best]):

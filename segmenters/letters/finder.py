@@ -10,7 +10,8 @@ from signcam.segmenters.letters.decoding import read_at_once, to_chances
 from signcam.segmenters.letters.listener import CONTEXT_TICKS, Listener, Tick
 from signcam.segmenters.letters.network import AHEAD_TICKS, POSED
 from signcam.segmenters.letters.prior import prior_for
-from signcam.segmenters.letters.words import Found, find_words, read_runs
+from signcam.segmenters.letters.sightings import reaches
+from signcam.segmenters.letters.words import Found, find_words, is_counting, read_runs
 from signcam.segmenters.tiers.spans import HANDS
 from signcam.segmenters.values import FINGERSPELLING, Letter, Reading, Span
 from signcam.segmenters.views.ticks import LONGEST_STEP_S, TICKS_PER_S
@@ -80,6 +81,9 @@ class WordFinder:
         prior = prior_for(self.listener.reader.language, tuple(self.expected))
         found = list((find_words if self.guided else read_runs)(outputs, values, labels, prior))
         self._free = first + found[-1].stop if found else self._free
+        if self.guided:
+            fingers = reaches(np.array([tick.sighting for tick in ticks]))
+            found = [each for each in found if not is_counting(each.decoded, fingers)]
         return [span for each in found if (span := self._span(self._ticks[first : last + 1], each))]
 
     def _span(self, ticks: list[Tick], found: Found) -> Span | None:

@@ -51,6 +51,11 @@ def to_sightings(ticks: Ticks) -> Array:
     return sightings
 
 
+def reaches(sightings: Array) -> Array:
+    """How far each of the four fingertips is from the wrist: about 4.5 for a straight finger, and 2 in a fist."""
+    return describe(sightings[:, X], sightings[:, Y])[0][:, 3 * _LINES - 4 : 3 * _LINES]
+
+
 def to_inputs(sightings: Array) -> Array:
     """The network's row for each sighting but the first, which only says how far the second has moved."""
     now, before = sightings[1:], sightings[:-1]

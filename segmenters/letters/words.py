@@ -1,6 +1,7 @@
 """The words in one burst of spelling, with their edges: decided with hindsight, once the burst is over."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ SLOW_TICKS = 12
 ONE_LETTER_TICKS = 24  # a longer run with one letter is a held shape, and not a word whose others were missed
 LEAST_VALUE = 0.1  # of the tier, at a word's letters
 SURE_VALUE = 0.6
+OTHER_SHAPE = 1.5  # in the reach of any finger
 
 
 class Found(NamedTuple):
@@ -39,6 +41,18 @@ def find_words(outputs: Array, values: Array, labels: Array, prior: Prior) -> li
     words = list(_words(outputs, values, prior))
     runs = (run for run in read_runs(outputs, values, labels, prior) if run.value > SURE_VALUE)
     return words or [run for run in runs if len(run.decoded.word) != 1 or run.stop - run.start < ONE_LETTER_TICKS]
+
+
+def is_counting(word: Decoded, reaches: Array) -> bool:
+    """Whether the hand mostly comes back to one shape from another that it held, and that was no letter.
+
+    Slow counting from a fist does. It goes on for longer than the network remembers, so only the whole word shows it.
+    """
+    returns = 0
+    for one, other in pairwise(min(tick + LEAD_TICKS, len(reaches) - 1) for tick in word.ticks):
+        away = np.abs(reaches[one : other + 1] - reaches[one]).max(1) > OTHER_SHAPE
+        returns += away.sum() > SLOW_TICKS and not away[-1]
+    return returns >= max(len(word.ticks) - 1, 1) / 2
 
 
 def read_runs(outputs: Array, values: Array, labels: Array, prior: Prior) -> Iterator[Found]:
