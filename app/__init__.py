@@ -1,4 +1,4 @@
-"""Follow a signer's head and mark fingerspelling."""
+"""Find and read fingerspelling, nods and shakes."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -49,7 +49,7 @@ class Commands(click.Group):
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="signcam")
 def cli() -> None:
-    """Follow a signer's head and mark fingerspelling. With no command, runs `live`."""
+    """Find and read fingerspelling, nods and shakes. With no command, runs `live`."""
 
 
 def main() -> None:

@@ -1,19 +1,25 @@
-"""`signcam analyze` as a whole process: against a plain script, on a video ten times as long, and on Dask.
+"""`signcam analyze` as a whole process: against a plain script, on a longer video, resumed, on landmarks and on Dask.
 
-    python benchmarks/corpora.py DATA_DIR PEER_PYTHON [--only peer|length|dask]
+    python benchmarks/corpora.py DATA_DIR PEER_PYTHON [--poses DIR] [--only peer|length|resume|landmarks|dask]
 
 PEER_PYTHON is the Python of an environment that has mediapipe==0.10.21. Needs Linux, and ffmpeg on the PATH.
 """
 
 import argparse
 import os
+import shutil
+import signal
 import subprocess
 import sys
 import tempfile
 import time
 from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
 
+import av
+
+SIGNCAM = [sys.executable, "-m", "signcam"]
 CORES = len(os.sched_getaffinity(0))
 
 
@@ -41,7 +47,7 @@ def measure(commands_for):
 
 
 def analyze(videos, *options):
-    return measure(lambda out: [[sys.executable, "-m", "signcam", "analyze", *videos, "--out", out, *options]])
+    return measure(lambda out: [[*SIGNCAM, "analyze", *videos, "--out", out, *options]])
 
 
 def plain(python, videos):
@@ -59,7 +65,7 @@ def row(name, cost, against=""):
 def against_peer(name, videos, python):
     ours, theirs = analyze(videos), plain(python, videos)
     row(f"{name}: plain script", theirs)
-    row(f"{name}: signcam", ours, f"{theirs.wall_s / ours.wall_s:.2f} times the speed (target 2)")
+    row(f"{name}: signcam", ours, f"{theirs.wall_s / ours.wall_s:.2f} times the speed")
 
 
 def ten_times(video):
@@ -70,7 +76,49 @@ def ten_times(video):
         once, tenfold = analyze([short]), analyze([long])
     row("10 s of video", once)
     ratios = f"{tenfold.wall_s / once.wall_s:.1f} times the time, {tenfold.memory_mb / once.memory_mb:.2f} the memory"
-    row("100 s of video", tenfold, f"{ratios} (targets 10 and 1)")
+    row("100 s of video", tenfold, f"{ratios}")
+
+
+def resumed(video):
+    """An hour's video is killed once it is under way, and run again until it has passed that place."""
+    with tempfile.TemporaryDirectory() as folder:
+        long, out = Path(folder, "hour.mp4"), Path(folder, "out")
+        subprocess.run(["ffmpeg", "-v", "error", "-stream_loop", "152", "-i", video, "-c", "copy", long], check=True)
+
+        def frames():
+            return sum(file.read_bytes().count(b"\n") for file in out.rglob("tracked.jsonl"))
+
+        def run_until(count):
+            counts = []
+            with subprocess.Popen([*SIGNCAM, "analyze", long, "--out", out], start_new_session=True) as process:
+                while not counts or counts[-1] < count:
+                    time.sleep(0.1)
+                    counts.append(frames())
+                os.killpg(process.pid, signal.SIGKILL)
+            return min(counts), frames()
+
+        _, stopped = run_until(1700)
+        restarted, _ = run_until(stopped + 100)
+    print(f"Killed at frame {stopped}, it went on from frame {restarted} or just before.")
+
+
+def landmarks(poses, video):
+    """The files are copied until they last an hour."""
+    from pose_format import Pose
+
+    bodies = {path: Pose.read(path.read_bytes()).body for path in sorted(poses.glob("*.pose"))}
+    with tempfile.TemporaryDirectory() as folder:
+        seconds = 0
+        for number, (path, body) in enumerate(cycle(bodies.items())):
+            shutil.copy(path, Path(folder, f"{number}.pose"))
+            if (seconds := seconds + len(body.data) / body.fps) > 3600:
+                break
+        row(f"An hour of .pose in {number + 1} files, one worker", analyze([folder], "--workers", "1"))
+        subprocess.run([*SIGNCAM, "analyze", video, "--out", folder, "--landmarks", "parquet"], check=True)
+        with av.open(video) as container:
+            hours = container.duration / av.time_base / 3600
+        for suffix in ".parquet", ".jsonl":
+            print(f"{suffix}: {Path(folder, video.stem + suffix).stat().st_size / 1e6 / hours:.0f} MB an hour")
 
 
 def on_dask(videos):
@@ -87,14 +135,15 @@ def on_dask(videos):
             time.sleep(0.2)
         one = analyze(videos, *address)
     row("One Dask worker", one)
-    row("Two Dask workers", two, f"{one.wall_s / two.wall_s:.2f} times the speed (target 1.8)")
+    row("Two Dask workers", two, f"{one.wall_s / two.wall_s:.2f} times the speed")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("peer_python")
-    parser.add_argument("--only", choices=["peer", "length", "dask"])
+    parser.add_argument("--only", choices=["peer", "length", "resume", "landmarks", "dask"])
+    parser.add_argument("--poses", type=Path, metavar="DIR", help="has files from pose-format's video_to_pose")
     arguments = parser.parse_args()
     signing = arguments.data / "bench" / "signing-720p.mp4"
     clips = sorted((arguments.data / "signing" / "how2sign").glob("*.mp4"))
@@ -105,6 +154,10 @@ def main():
         against_peer(f"{len(clips[::16])} clips", clips[::16], arguments.peer_python)
     if arguments.only in (None, "length"):
         ten_times(signing)
+    if arguments.only in (None, "resume"):
+        resumed(signing)
+    if arguments.poses and arguments.only in (None, "landmarks"):
+        landmarks(arguments.poses, signing)
     if arguments.only in (None, "dask"):
         on_dask(clips[::8])
 
