@@ -15,12 +15,11 @@ import mediapipe_peer
 import numpy as np
 from hands import BLUE_LIGHT, grey, observe, settled
 
+from signcam import Analyzer
 from signcam.analysis.scorer import Scorer
 from signcam.media.decoding import Frame, read_frames
-from signcam.segmenters.contour import ContourTracker
 from signcam.segmenters.model import Model
-from signcam.trackers import PeopleTracker
-from signcam.trackers.hands import FILE_SETTINGS, PeopleHands
+from signcam.trackers.hands import FILE_SETTINGS
 from signcam.trackers.hands.landmarks import palm_centre
 
 SAME_HAND_PIXELS = 50  # a head's width, in the dialogues
@@ -117,15 +116,12 @@ def neighbours(data):
 
 
 def cpu_ms(*footage):
-    """Hands and contours alone, on each video. The videos take turns, so that a busy machine slows all alike."""
-    chains = [(PeopleTracker(), PeopleHands(), defaultdict(ContourTracker)) for _ in footage]
-    spent, count = Counter(), 0
+    """The whole analysis of each video. The videos take turns, so that a busy machine slows all alike."""
+    analyzers, spent, count = [Analyzer() for _ in footage], Counter(), 0
     for frames in zip(*footage, strict=False):
-        for index, (frame, (people, hands, contours)) in enumerate(zip(frames, chains, strict=True)):
-            heads = people.update(frame.image, frame.time)
+        for index, (frame, analyzer) in enumerate(zip(frames, analyzers, strict=True)):
             start = time.process_time()
-            for number, pair in hands.update(frame.image, frame.time, heads).items():
-                contours[number].update(frame.image, frame.time, pair)
+            analyzer.process(frame.image, frame.time)
             spent[index] += time.process_time() - start
         count += 1
     return np.array([1000 * spent[index] / count for index in range(len(footage))])
@@ -143,8 +139,6 @@ def cost(data):
     one, two, watched = cpu_ms(frames, beside(frames, frames[half:] + frames[:half]), beside(frames, watcher))
     print(f"| One signer | {one:.1f} ms |\n| Two signers | {two:.1f} ms, {two / one:.2f} times |")
     print(f"| A signer and someone who watches | {watched:.1f} ms, {watched / one:.2f} times |")
-    for name, path in (("A dialogue", "dialogues/unit3.mp4"), ("Passers-by", "bench/people-come-and-go.mp4")):
-        print(f"| {name} | {cpu_ms(read_frames(data / path))[0]:.1f} ms |")
 
 
 def main():

@@ -44,6 +44,10 @@ def written(suffix, labels, suggestions=(), onto=None, source=None, names=None):
     return document.to_bytes()
 
 
+def otb_text(boxes):
+    return "".join(",".join(f"{number:.2f}" for number in box or (0, 0, 0, 0)) + "\n" for box in boxes)
+
+
 def texts(path):
     """Each tier's values."""
     return {name: [span.text for span in spans] for name, spans in Document.read(path).spans.items() if spans}

@@ -21,6 +21,8 @@ SLOW_TICKS = 12
 ONE_LETTER_TICKS = 24  # a longer run with one letter is a held shape, and not a word whose others were missed
 LEAST_VALUE = 0.1  # of the tier, at a word's letters
 SURE_VALUE = 0.6
+BREAK_ODDS = 8.0  # the network has seen only invented breaks, and is too shy of real ones
+LEAST_LAPSE = 0.2
 OTHER_SHAPE = 1.5  # in the reach of any finger
 
 
@@ -66,6 +68,7 @@ def _words(outputs: Array, values: Array, prior: Prior) -> Iterator[Found]:
     # The network gives letters as if it knew that this is spelling, so it also gives them in the signs on either side.
     chances, posed = to_chances(outputs), _chance(outputs[:, POSED])
     chances[:, BLANK + 1 : BREAK] *= np.fmax(np.maximum(posed, _held(outputs, chances)), values)[:, None]
+    chances[:, BREAK] = np.minimum(_breaks(chances[:, BREAK], posed), 1 - chances[:, BLANK + 1 : BREAK].sum(1))
     chances[:, BLANK] = np.maximum(1 - chances[:, BLANK + 1 :].sum(1), 0)
     words, stop = read_words(chances, prior), 0
     starts = [word.ticks[0] - LEAD_TICKS for word in words] + [len(outputs)]
@@ -80,6 +83,12 @@ def _words(outputs: Array, values: Array, prior: Prior) -> Iterator[Found]:
         if value > LEAST_VALUE:
             start, stop = max(start, stop), max(min(last + 1 + held, limit), last + 1)
             yield Found(start, stop, value, word)
+
+
+def _breaks(given: Array, posed: Array) -> Array:
+    """Each tick's chance of parting two words: by the network, or as the hand lapsed from spelling for a moment."""
+    around = np.minimum(np.maximum.accumulate(posed), np.maximum.accumulate(posed[::-1])[::-1])
+    return np.maximum(BREAK_ODDS * given / (1 + (BREAK_ODDS - 1) * given), (around - posed - LEAST_LAPSE) / 2)
 
 
 def _held(outputs: Array, chances: Array) -> Array:

@@ -1,6 +1,5 @@
 """OTB text: one `x,y,width,height` row for each frame. A row of zeros or NaN is a frame without a box."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 from signcam.core.errors import SigncamError
@@ -15,7 +14,3 @@ def read_otb(path: Path) -> dict[int, Box]:
         raise SigncamError(f"{path} has {len(rows[0][1])} numbers in a row; an OTB file has 4, a MOT file 6 or more.")
     boxes = (box_or_none(numbers, line, path) for line, numbers in rows)
     return {frame: box for frame, box in enumerate(boxes) if box}
-
-
-def otb_text(boxes: Iterable[Box | None]) -> str:
-    return "".join(",".join(f"{number:.2f}" for number in box or (0, 0, 0, 0)) + "\n" for box in boxes)

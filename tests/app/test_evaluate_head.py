@@ -7,11 +7,11 @@ import cv2
 import pytest
 from click.testing import CliRunner
 from footage import write_demo
+from label_files import otb_text
 
 from signcam.cli import cli
 from signcam.sessions.edits import Edit
 from signcam.sessions.formats.mot import mot_text
-from signcam.sessions.formats.otb import otb_text
 from signcam.sessions.labels import HeadKeyframe
 from signcam.sessions.store import SessionStore
 from signcam.stream.sources.demo import demo_head_box, demo_picture

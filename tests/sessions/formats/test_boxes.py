@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from label_files import otb_text
 
 from signcam.core.errors import SigncamError
 from signcam.core.values import Box
 from signcam.sessions.formats.mot import mot_text, read_mot
-from signcam.sessions.formats.otb import otb_text, read_otb
+from signcam.sessions.formats.otb import read_otb
 
 boxes = st.builds(Box, *[st.floats(-50, 4000)] * 2, *[st.floats(1, 900)] * 2)
 
