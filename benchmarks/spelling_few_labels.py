@@ -4,6 +4,7 @@ import numpy as np
 from spelling_corpus import labelled, load, parser, show, spread, unseen
 
 from signcam.segmenters.metrics import assess
+from signcam.segmenters.recipes import personal
 from signcam.segmenters.training.adaptation import adapt
 
 CONFIRMED_S = 60
@@ -16,7 +17,10 @@ def adaptation(model, clips, signer, seed):
     own = [own[number] for number in np.random.default_rng(seed).permutation(len(own))]
     count = np.cumsum([clip.frames["time"][-1] for clip in own]).searchsorted(CONFIRMED_S) + 1
     unlabelled = [clip for clip in clips if clip.signer == signer and not clip.stretches]
-    return [assess(each, own[count:]) for each in (model, adapt(model, own[:count] + unlabelled))]
+    return [
+        assess(each, own[count:])
+        for each in (model, adapt(model, own[:count] + unlabelled, personal("fingerspelling")))
+    ]
 
 
 def main():

@@ -13,6 +13,7 @@ import numpy as np
 from spelling_corpus import draw_clips, labelled, load, parser, show, spread
 
 from signcam.segmenters.metrics import assess
+from signcam.segmenters.model import Model
 from signcam.segmenters.recipes import CLASSIC
 from signcam.segmenters.segmenter import segment
 from signcam.segmenters.tiers.smoothing import Smoothing
@@ -43,7 +44,7 @@ def alone(model, number):
 
 
 def accuracies(model, clips):
-    on_k, on_dk, final = (assess(each, clips) for each in (alone(model, 0), alone(model, 1), model))
+    on_k, on_dk, final = (assess(Model.of(each), clips) for each in (alone(model, 0), alone(model, 1), model))
     return 1 - on_k.frame_error, 1 - on_dk.frame_error, 1 - final.frame_error, final.frame_f1
 
 
@@ -63,7 +64,7 @@ def diagnose(recipe, four, others):
 
     first, _, guessed = stages(recipe, four, takes(pool), note)
     told = stages(recipe, four, takes(pool), correct)[-1]
-    errors = (assess(model, tested).frame_error for model in (first, guessed, told))
+    errors = (assess(Model.of(model), tested).frame_error for model in (first, guessed, told))
     return np.mean(right[1] or [0]), np.mean(right[-1]), *errors
 
 
@@ -71,7 +72,7 @@ def plot(before, after, clip, path):
     figure, rows = plt.subplots(5, 2, figsize=(9, 5.5), sharex=True, sharey=True, layout="constrained")
     for column, title, model in zip(rows.T, STAGES[::2], (before, after), strict=True):
         models = alone(model, 0), alone(model, 1), replace(model, smoothing=UNSMOOTHED), model
-        lines = [clip.targets, *([score.value for score in segment(each, clip.frames)[0]] for each in models)]
+        lines = [clip.targets, *([score.value for score in segment(Model.of(each), clip.frames)[0]] for each in models)]
         for axes, name, line in zip(column, ("Labels", "On K", "On dK", "Weighted", "Smoothed"), lines, strict=True):
             axes.axhline(0, color="0.7", linewidth=0.5)
             axes.fill_between(range(len(line)), -1.1, 1.1, where=clip.targets > 0, color="#f3d9a4", step="mid")
@@ -90,15 +91,15 @@ def main():
     options = arguments.parse_args()
     options.plots.mkdir(parents=True, exist_ok=True)
     clips = load(options.data)[1]
-    unlabelled = unlabelled_takes(clips)
+    unlabelled = unlabelled_takes(clips, CLASSIC.tier)
     accuracy, weights, causes = defaultdict(list), defaultdict(list), []
     for draw in range(options.draws):
         rng = np.random.default_rng(draw)
         four, others = draw_clips(labelled(clips, "how2sign_5"), 4, rng)
         chosen = [unlabelled[number] for number in rng.permutation(len(unlabelled))[:MANY]]
         experiments = {1: others, 2: labelled(clips, "how2sign_1")}
-        for smoothed, smoothing in ((True, CLASSIC.smoothing), (False, UNSMOOTHED)):
-            models = stages(replace(CLASSIC, smoothing=smoothing, seed=draw), four, chosen)
+        for smoothed, smoothing in ((True, CLASSIC.tier.smoothing), (False, UNSMOOTHED)):
+            models = stages(replace(CLASSIC, tier=replace(CLASSIC.tier, smoothing=smoothing), seed=draw), four, chosen)
             for stage, model in zip(STAGES, models, strict=True):
                 weights[smoothed, stage].append([member.weight for member in model.members])
                 for number, tested in experiments.items():

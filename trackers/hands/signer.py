@@ -13,7 +13,7 @@ from signcam.trackers.hands.track import Claim, Track
 from signcam.trackers.hands.watch import Watch
 
 STIR_PALMS = 0.25  # a hand in the lap that has moved this far may be coming up
-TRANSIT_PALMS = 0.08  # a fast hand that has moved less than this since its reading has stopped, or flow has lost it
+TRANSIT_PALMS = 0.08, 0.35  # since its reading: a fast hand has stopped below these, and outruns flow above
 EAGER_S = 1.5  # after a raised hand is lost, searches are not counted for this long
 NOBODY = 0  # the number of hands that no head goes with
 NO_HEAD = Claim(fit=-6.0, side=0.0)
@@ -61,7 +61,7 @@ class Signer:
         if track.right != self.leading:
             return settings.other_interval_s
         # Letters are made with the wrist nearly still, so none is lost between these readings.
-        in_transit = track.fast and track.carried_palms > TRANSIT_PALMS
+        in_transit = track.fast and TRANSIT_PALMS[0] < track.carried_palms < TRANSIT_PALMS[1]
         return settings.other_interval_s / 2 if in_transit else 0.0
 
     def claim(self, track: Track) -> Claim | None:
