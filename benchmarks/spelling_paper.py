@@ -22,6 +22,7 @@ from signcam.segmenters.training.augment import Take
 from signcam.segmenters.training.self_training import self_train
 from signcam.segmenters.training.splits import unlabelled_takes
 
+PAPER = replace(CLASSIC, tier=replace(CLASSIC.tier, name="spans"))  # under another name, no letters are read
 UNSMOOTHED = Smoothing(0, 0, 0)
 MANY = 20
 STAGES = ("without unlabelled data", "with 1 unlabelled clip", f"with {MANY} unlabelled clips")
@@ -44,7 +45,9 @@ def alone(model, number):
 
 
 def accuracies(model, clips):
-    on_k, on_dk, final = (assess(Model.of(each), clips) for each in (alone(model, 0), alone(model, 1), model))
+    on_k, on_dk, final = (
+        assess(Model.of(each), clips, each.name) for each in (alone(model, 0), alone(model, 1), model)
+    )
     return 1 - on_k.frame_error, 1 - on_dk.frame_error, 1 - final.frame_error, final.frame_f1
 
 
@@ -64,7 +67,7 @@ def diagnose(recipe, four, others):
 
     first, _, guessed = stages(recipe, four, takes(pool), note)
     told = stages(recipe, four, takes(pool), correct)[-1]
-    errors = (assess(Model.of(model), tested).frame_error for model in (first, guessed, told))
+    errors = (assess(Model.of(model), tested, model.name).frame_error for model in (first, guessed, told))
     return np.mean(right[1] or [0]), np.mean(right[-1]), *errors
 
 
@@ -72,7 +75,10 @@ def plot(before, after, clip, path):
     figure, rows = plt.subplots(5, 2, figsize=(9, 5.5), sharex=True, sharey=True, layout="constrained")
     for column, title, model in zip(rows.T, STAGES[::2], (before, after), strict=True):
         models = alone(model, 0), alone(model, 1), replace(model, smoothing=UNSMOOTHED), model
-        lines = [clip.targets, *([score.value for score in segment(Model.of(each), clip.frames)[0]] for each in models)]
+        lines = [
+            clip.targets,
+            *([score.value for score in segment(Model.of(each), clip.frames, each.name)[0]] for each in models),
+        ]
         for axes, name, line in zip(column, ("Labels", "On K", "On dK", "Weighted", "Smoothed"), lines, strict=True):
             axes.axhline(0, color="0.7", linewidth=0.5)
             axes.fill_between(range(len(line)), -1.1, 1.1, where=clip.targets > 0, color="#f3d9a4", step="mid")
@@ -91,7 +97,7 @@ def main():
     options = arguments.parse_args()
     options.plots.mkdir(parents=True, exist_ok=True)
     clips = load(options.data)[1]
-    unlabelled = unlabelled_takes(clips, CLASSIC.tier)
+    unlabelled = unlabelled_takes(clips, PAPER.tier)
     accuracy, weights, causes = defaultdict(list), defaultdict(list), []
     for draw in range(options.draws):
         rng = np.random.default_rng(draw)
@@ -99,7 +105,7 @@ def main():
         chosen = [unlabelled[number] for number in rng.permutation(len(unlabelled))[:MANY]]
         experiments = {1: others, 2: labelled(clips, "how2sign_1")}
         for smoothed, smoothing in ((True, CLASSIC.tier.smoothing), (False, UNSMOOTHED)):
-            models = stages(replace(CLASSIC, tier=replace(CLASSIC.tier, smoothing=smoothing), seed=draw), four, chosen)
+            models = stages(replace(PAPER, tier=replace(PAPER.tier, smoothing=smoothing), seed=draw), four, chosen)
             for stage, model in zip(STAGES, models, strict=True):
                 weights[smoothed, stage].append([member.weight for member in model.members])
                 for number, tested in experiments.items():
@@ -107,7 +113,7 @@ def main():
             for number, tested in experiments.items() if smoothed and not draw else ():
                 clip = max(tested, key=lambda clip: (clip.targets > 0).sum())
                 plot(models[0], models[-1], clip, options.plots / f"stages-{number}.png")
-        causes.append(diagnose(replace(CLASSIC, seed=draw), four, others))
+        causes.append(diagnose(replace(PAPER, seed=draw), four, others))
 
     def cells(draws):
         return map(spread, np.transpose(draws))

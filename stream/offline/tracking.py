@@ -14,6 +14,7 @@ import numpy as np
 
 from signcam.analysis.observer import HeadBox, Observer, Stage
 from signcam.analysis.results import Result, read_results
+from signcam.core.code import code_digest
 from signcam.core.files import replacing, sync
 from signcam.media.decoding import DamagedVideo, Frame, read_frames
 from signcam.media.encoding import Size, letterbox, size_of
@@ -25,11 +26,10 @@ from signcam.trackers.hands import FILE_SETTINGS
 
 CHECKPOINT = "checkpoint.npz"
 CHECKPOINT_FRAMES = 450
-FEATURES_VERSION = 5
 
 
 def tracking_version() -> str:
-    return f"{version('signcam')}+{FEATURES_VERSION}"
+    return f"{version('signcam')}+{code_digest('media', 'trackers', 'segmenters.contour', 'analysis')}"
 
 
 def tracking_settings(hand: str, head_box: HeadBox | None) -> dict[str, Any]:
