@@ -14,11 +14,11 @@ from spelling_corpus import LEFT_OUT, load, parser, reader_without, show, spread
 
 from signcam.segmenters.letters.decoding import read_word
 from signcam.segmenters.letters.prior import prior_for
-from signcam.segmenters.letters.training.adaptation import adapt_reader
-from signcam.segmenters.letters.training.fitting import Schedule, fit, untrained
-from signcam.segmenters.letters.training.handshapes import read_handshapes
-from signcam.segmenters.letters.training.lessons import Mix
-from signcam.segmenters.letters.training.sources import Sources
+from signcam.segmenters.training.letters.adaptation import adapt_reader
+from signcam.segmenters.training.letters.fitting import Schedule, fit, untrained
+from signcam.segmenters.training.letters.handshapes import read_handshapes
+from signcam.segmenters.training.letters.lessons import Mix
+from signcam.segmenters.training.letters.sources import Sources
 from signcam.stream.offline.reader_building import training_clips
 
 NO_REAL_WORDS = Sources(spelled=0, mix=Mix(real=0, moved=0, recombined=0))
@@ -42,7 +42,7 @@ def parts(data, teacher, tested):
     rows = {"Everything": trained(Sources()), "Another seed": trained(Sources(), 1)}
     rows["Without real words"] = trained(NO_REAL_WORDS)
     rows["Nor the fluent forms of letters"] = trained(replace(NO_REAL_WORDS, taught=True, signed=0))
-    with patch("signcam.segmenters.letters.training.lessons.RESHAPED", 0):
+    with patch("signcam.segmenters.training.letters.lessons.RESHAPED", 0):
         rows["With real handshapes in all the signing around words"] = trained(Sources())
     show("Parts of the training", ("Network", "Letter error"), *rows.items())
 

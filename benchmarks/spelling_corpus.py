@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 from platformdirs import user_cache_path
 
-from signcam.segmenters.letters.training.rounds import Plan
 from signcam.segmenters.metrics import Figures, assess
 from signcam.segmenters.model import Model
 from signcam.segmenters.recipes import DEFAULT
 from signcam.segmenters.training import train
+from signcam.segmenters.training.letters.rounds import Plan
 from signcam.sessions.corpus import read_corpus
 from signcam.stream.offline.corpora import load_clips
 from signcam.stream.offline.reader_building import TRAINING_SETS, build_reader

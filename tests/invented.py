@@ -6,10 +6,10 @@ import numpy as np
 
 from signcam.segmenters.clips import Clip, Stretch
 from signcam.segmenters.frames import FRAME
-from signcam.segmenters.letters.training import alphabet, anatomy
-from signcam.segmenters.letters.training.motion import Key, perform
-from signcam.segmenters.letters.training.scenes import WRIST
-from signcam.segmenters.letters.training.speller import MADE_AS, Speller
+from signcam.segmenters.training.letters import alphabet, anatomy
+from signcam.segmenters.training.letters.motion import Key, perform
+from signcam.segmenters.training.letters.scenes import WRIST
+from signcam.segmenters.training.letters.speller import MADE_AS, Speller
 
 PAUSE_TICKS = 30
 

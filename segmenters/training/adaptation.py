@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from signcam.segmenters.clips import Clip
-from signcam.segmenters.letters.training.adaptation import adapt_reader
 from signcam.segmenters.model import Model
 from signcam.segmenters.recipes import Recipe
 from signcam.segmenters.tiers.tier import Tier
 from signcam.segmenters.training import Learner, Progress
 from signcam.segmenters.training.augment import Take
+from signcam.segmenters.training.letters.adaptation import adapt_reader
 from signcam.segmenters.training.self_training import self_train
 from signcam.segmenters.training.splits import count_spans, describe, labelled_takes, unlabelled_takes
 from signcam.segmenters.values import FINGERSPELLING

@@ -14,10 +14,10 @@ import numpy as np
 from signcam.segmenters.clips import Clip
 from signcam.segmenters.letters.language import Language
 from signcam.segmenters.letters.reader import Reader
-from signcam.segmenters.letters.training.handshapes import read_handshapes
-from signcam.segmenters.letters.training.rounds import Plan, build
-from signcam.segmenters.letters.training.vocabulary import read_vocabulary
 from signcam.segmenters.model import Model
+from signcam.segmenters.training.letters.handshapes import read_handshapes
+from signcam.segmenters.training.letters.rounds import Plan, build
+from signcam.segmenters.training.letters.vocabulary import read_vocabulary
 from signcam.sessions.corpus import read_corpus
 from signcam.stream.offline.corpora import load_clips, select
 

@@ -12,9 +12,9 @@ from signcam.segmenters.letters.network import AHEAD_TICKS, OUTPUTS
 from signcam.segmenters.letters.reader import Reader
 from signcam.segmenters.letters.sightings import to_sightings
 from signcam.segmenters.letters.symbols import SYMBOLS
-from signcam.segmenters.letters.training.fitting import untrained
 from signcam.segmenters.model import Model
 from signcam.segmenters.segmenter import segment
+from signcam.segmenters.training.letters.fitting import untrained
 from signcam.segmenters.views.ticks import to_ticks
 
 SMALL = Reader((untrained(np.random.default_rng(0), 8),), Language.of({"CAT": 0.5, "DOG": 0.5}), {"note": "small"})

@@ -173,7 +173,7 @@ def test_the_reader_votes_only_where_it_suits_the_labels():
 
 
 def test_adapting_teaches_the_reader_only_if_words_are_confirmed(monkeypatch):
-    monkeypatch.setattr("signcam.segmenters.letters.training.adaptation.fit", lambda network, *_: network)
+    monkeypatch.setattr("signcam.segmenters.training.letters.adaptation.fit", lambda network, *_: network)
     recipe = replace(QUICK, draws=60)
     assert adapt(Model.load(), [demo_clip()], recipe).reader is None
     assert adapt(Model.load(), [clip_of(["WOLF", "BUS", "OK"])], recipe).reader.about["adapted_to_words"] == 3

@@ -7,9 +7,9 @@ from numpy.random import Generator
 from scipy.spatial.distance import cdist
 
 from signcam.core.values import Array
-from signcam.segmenters.letters.training import alphabet
-from signcam.segmenters.letters.training import anatomy as hand
-from signcam.segmenters.letters.training.speller import Shapes
+from signcam.segmenters.training.letters import alphabet
+from signcam.segmenters.training.letters import anatomy as hand
+from signcam.segmenters.training.letters.speller import Shapes
 
 MIRROR = np.array([-1, 1, 1], np.float32)
 UPRIGHT = list("ABDEFIKLMNRSTUVW")

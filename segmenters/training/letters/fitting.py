@@ -11,9 +11,9 @@ from signcam.core.values import Array
 from signcam.segmenters.letters.network import OUTPUTS, Network
 from signcam.segmenters.letters.sightings import MOTION_FEATURES, SHAPE_FEATURES
 from signcam.segmenters.letters.symbols import SYMBOLS
-from signcam.segmenters.letters.training.camera import film
-from signcam.segmenters.letters.training.gradient import Filmed, gradient
-from signcam.segmenters.letters.training.scenes import Scene
+from signcam.segmenters.training.letters.camera import film
+from signcam.segmenters.training.letters.gradient import Filmed, gradient
+from signcam.segmenters.training.letters.scenes import Scene
 
 SHAPE_UNITS = 160
 GAPS = (1, 2, 4, 1, 2, 8, 16)

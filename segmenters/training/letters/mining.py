@@ -13,13 +13,13 @@ from signcam.segmenters.letters.network import softmax
 from signcam.segmenters.letters.reader import Reader
 from signcam.segmenters.letters.sightings import to_sightings
 from signcam.segmenters.letters.symbols import SYMBOLS, spelled
-from signcam.segmenters.letters.training import anatomy as hand
-from signcam.segmenters.letters.training.footage import Footage, Word
-from signcam.segmenters.letters.training.speller import Shapes
 from signcam.segmenters.model import Model
 from signcam.segmenters.recipes import DEFAULT, READER_VOTE
 from signcam.segmenters.segmenter import segment
 from signcam.segmenters.tiers.spans import runs_of
+from signcam.segmenters.training.letters import anatomy as hand
+from signcam.segmenters.training.letters.footage import Footage, Word
+from signcam.segmenters.training.letters.speller import Shapes
 from signcam.segmenters.views.ticks import to_ticks
 
 SURE_WORD, SURE_SPAN, SURE_SHAPE = 0.35, 0.85, 0.8

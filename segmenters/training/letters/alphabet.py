@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from signcam.core.values import Array
-from signcam.segmenters.letters.training import anatomy as hand
+from signcam.segmenters.training.letters import anatomy as hand
 
 Triple = tuple[float, float, float]
 

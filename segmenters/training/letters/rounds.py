@@ -9,10 +9,10 @@ import numpy as np
 from signcam.segmenters.clips import Clip
 from signcam.segmenters.letters.language import Language
 from signcam.segmenters.letters.reader import Reader
-from signcam.segmenters.letters.training.fitting import Schedule, fit, untrained
-from signcam.segmenters.letters.training.mining import mine
-from signcam.segmenters.letters.training.sources import Sources
-from signcam.segmenters.letters.training.speller import Shapes
+from signcam.segmenters.training.letters.fitting import Schedule, fit, untrained
+from signcam.segmenters.training.letters.mining import mine
+from signcam.segmenters.training.letters.sources import Sources
+from signcam.segmenters.training.letters.speller import Shapes
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,11 @@ from numpy.random import Generator
 from signcam.segmenters.clips import Clip
 from signcam.segmenters.letters.language import Language
 from signcam.segmenters.letters.reader import Reader
-from signcam.segmenters.letters.training import alphabet
-from signcam.segmenters.letters.training.footage import Footage
-from signcam.segmenters.letters.training.lessons import Lessons, Mix
-from signcam.segmenters.letters.training.mining import signed_shapes, spelled_shapes, words_in
-from signcam.segmenters.letters.training.speller import Shapes
+from signcam.segmenters.training.letters import alphabet
+from signcam.segmenters.training.letters.footage import Footage
+from signcam.segmenters.training.letters.lessons import Lessons, Mix
+from signcam.segmenters.training.letters.mining import signed_shapes, spelled_shapes, words_in
+from signcam.segmenters.training.letters.speller import Shapes
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from signcam.core.values import Array
 from signcam.segmenters.clips import Clip
 from signcam.segmenters.frames import palm_size
 from signcam.segmenters.letters.symbols import to_symbols
-from signcam.segmenters.letters.training import scenes
-from signcam.segmenters.letters.training.anatomy import PALM, to_postures
-from signcam.segmenters.letters.training.scenes import Scene, between, eased, joined, wander
+from signcam.segmenters.training.letters import scenes
+from signcam.segmenters.training.letters.anatomy import PALM, to_postures
+from signcam.segmenters.training.letters.scenes import Scene, between, eased, joined, wander
 from signcam.segmenters.views.poses import REST_HEADS
 from signcam.segmenters.views.ticks import LONGEST_STEP_S, TICKS_PER_S
 

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.random import Generator
 
 from signcam.core.values import Array
-from signcam.segmenters.letters.training import anatomy as hand
-from signcam.segmenters.letters.training.motion import Key, perform
-from signcam.segmenters.letters.training.scenes import POSED, SPELLING, WRIST, Scene
+from signcam.segmenters.training.letters import anatomy as hand
+from signcam.segmenters.training.letters.motion import Key, perform
+from signcam.segmenters.training.letters.scenes import POSED, SPELLING, WRIST, Scene
 
 Shapes = Mapping[str, Array]  # postures to choose from, by letter or digit
 

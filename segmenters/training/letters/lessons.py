@@ -10,11 +10,11 @@ import numpy as np
 from numpy.random import Generator
 
 from signcam.core.values import Array
-from signcam.segmenters.letters.training import anatomy as hand
-from signcam.segmenters.letters.training.footage import Footage, Word, recombined
-from signcam.segmenters.letters.training.scenes import MAY_GIVE, SHOWN, WRIST, Scene, eased, glide, joined, placed
-from signcam.segmenters.letters.training.speller import Shapes, Speller, any_pace
 from signcam.segmenters.tiers.spans import runs_of
+from signcam.segmenters.training.letters import anatomy as hand
+from signcam.segmenters.training.letters.footage import Footage, Word, recombined
+from signcam.segmenters.training.letters.scenes import MAY_GIVE, SHOWN, WRIST, Scene, eased, glide, joined, placed
+from signcam.segmenters.training.letters.speller import Shapes, Speller, any_pace
 
 Item = TypeVar("Item")
 

@@ -9,7 +9,7 @@ from numpy.random import Generator
 from signcam.core.values import Array
 from signcam.segmenters.letters import network
 from signcam.segmenters.letters.symbols import BLANK
-from signcam.segmenters.letters.training.anatomy import DIGITS, PALM
+from signcam.segmenters.training.letters.anatomy import DIGITS, PALM
 
 # In a scene, the palm's row of each posture also says where the hands are, in head widths, and whether they show.
 WRIST, SIZE, OTHER, OTHER_SHOWN, SHOWN = slice(4, 6), 6, slice(7, 9), 9, 10

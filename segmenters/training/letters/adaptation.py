@@ -7,9 +7,9 @@ import numpy as np
 
 from signcam.segmenters.clips import Clip
 from signcam.segmenters.letters.reader import Reader
-from signcam.segmenters.letters.training.fitting import Schedule, fit
-from signcam.segmenters.letters.training.lessons import Mix
-from signcam.segmenters.letters.training.sources import Sources
+from signcam.segmenters.training.letters.fitting import Schedule, fit
+from signcam.segmenters.training.letters.lessons import Mix
+from signcam.segmenters.training.letters.sources import Sources
 
 # The signer's letters are spelled into new words, beside the whole alphabet, so that no other letter is forgotten.
 SOURCES = Sources(made=0.4, spelled=0.6, signed=0, postures=100, mix=Mix(word=0.3, real=0.1, recombined=0.3))

@@ -8,8 +8,8 @@ from numpy.random import Generator
 
 from signcam.core.values import Array
 from signcam.segmenters.letters.symbols import SYMBOLS
-from signcam.segmenters.letters.training import anatomy as hand
-from signcam.segmenters.letters.training.scenes import POSED, WRIST, Scene, eased, wander
+from signcam.segmenters.training.letters import anatomy as hand
+from signcam.segmenters.training.letters.scenes import POSED, WRIST, Scene, eased, wander
 
 KNUCKLE = slice(hand.BEND.start, hand.BEND.start + 1)
 EARLY_TICKS, LATE_TICKS = 2, 3  # a letter may be given so long before and after its shape is there

@@ -7,18 +7,18 @@ from hypothesis import strategies as st
 from invented import clip_of, plainly, taught
 
 from signcam.segmenters.letters.symbols import to_symbols
-from signcam.segmenters.letters.training import anatomy
-from signcam.segmenters.letters.training.adaptation import adapt_reader
-from signcam.segmenters.letters.training.camera import film
-from signcam.segmenters.letters.training.fitting import SHAPE_UNITS, untrained
-from signcam.segmenters.letters.training.footage import Footage
-from signcam.segmenters.letters.training.gradient import Filmed, gradient
-from signcam.segmenters.letters.training.handshapes import read_handshapes
-from signcam.segmenters.letters.training.mining import mine, spelled_shapes, words_in
-from signcam.segmenters.letters.training.rounds import Plan, build
-from signcam.segmenters.letters.training.sources import Sources
 from signcam.segmenters.metrics import assess
 from signcam.segmenters.model import Model
+from signcam.segmenters.training.letters import anatomy
+from signcam.segmenters.training.letters.adaptation import adapt_reader
+from signcam.segmenters.training.letters.camera import film
+from signcam.segmenters.training.letters.fitting import SHAPE_UNITS, untrained
+from signcam.segmenters.training.letters.footage import Footage
+from signcam.segmenters.training.letters.gradient import Filmed, gradient
+from signcam.segmenters.training.letters.handshapes import read_handshapes
+from signcam.segmenters.training.letters.mining import mine, spelled_shapes, words_in
+from signcam.segmenters.training.letters.rounds import Plan, build
+from signcam.segmenters.training.letters.sources import Sources
 
 MODEL = Model.load()
 READER = replace(MODEL.reads, networks=MODEL.reads.networks[:1])
@@ -67,7 +67,7 @@ def test_the_gradient_is_the_slope_of_the_loss(scenes):
 def test_each_round_trains_a_network_on_what_the_last_one_found(scenes, monkeypatch):
     teachers, clip = [], clip_of(["WOLF"])
     monkeypatch.setattr(
-        "signcam.segmenters.letters.training.rounds.mine",
+        "signcam.segmenters.training.letters.rounds.mine",
         lambda reader, *_: teachers.append(reader) or clip_of(["WOLF", "BUS"]),
     )
     first, second = build([clip], {}, {}, READER.language, Plan((40, 1), width=16, sources=FEW))

@@ -5,9 +5,9 @@ from numpy.random import Generator
 
 from signcam.core.values import Array
 from signcam.segmenters.letters import sightings as sighted
-from signcam.segmenters.letters.training import anatomy as hand
-from signcam.segmenters.letters.training import scenes
-from signcam.segmenters.letters.training.scenes import between, wander
+from signcam.segmenters.training.letters import anatomy as hand
+from signcam.segmenters.training.letters import scenes
+from signcam.segmenters.training.letters.scenes import between, wander
 from signcam.segmenters.views.poses import REST_HEADS
 
 FRAME_RATES = (12, 15, 20, 24, 25, 25, 30, 30, 30, 30)
