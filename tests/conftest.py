@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import expect
 
 from signcam.trackers.model_files import fetch_models, models_dir
 
@@ -20,6 +21,7 @@ STARTUP = Path(__file__).parent / "startup"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
+expect.set_options(timeout=90_000)  # the machine may be busy, and jobs give way to everything else on it
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 

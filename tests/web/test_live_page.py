@@ -13,7 +13,6 @@ from watching import LOOK, choose, look_at_frames, open_page, wait_for_shown
 from signcam.stream.sources.demo import DEMO_SECONDS, demo_head_box
 
 pytestmark = pytest.mark.webrtc
-expect.set_options(timeout=30_000)
 
 NO_WEBRTC = "delete window.RTCPeerConnection;"
 NO_H264 = "delete window.VideoDecoder; RTCRtpReceiver.getCapabilities = () => ({ codecs: [] });"

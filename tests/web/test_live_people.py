@@ -10,7 +10,6 @@ from signcam.sessions.labels import PersonEntry
 from signcam.sessions.store import SessionStore
 
 pytestmark = pytest.mark.webrtc
-expect.set_options(timeout=30_000)
 
 
 def wait_for_names(page, names):

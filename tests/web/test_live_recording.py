@@ -18,7 +18,6 @@ from watching import choose, look_at_frames, open_page, wait_for_shown
 from signcam import subscribe
 
 pytestmark = pytest.mark.webrtc
-expect.set_options(timeout=30_000)
 
 
 def record(page, server):

@@ -13,7 +13,6 @@ from signcam.segmenters.model import Model
 from signcam.segmenters.values import FINGERSPELLING
 
 pytestmark = pytest.mark.webrtc
-expect.set_options(timeout=60_000)
 
 # Notes every text that is drawn on each canvas.
 DRAWN = """

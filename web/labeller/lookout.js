@@ -51,10 +51,7 @@ export class Lookout extends EventTarget {
     this.#askedAt = Infinity;
     try {
       await request(this.#video.src, { headers: { Range: "bytes=0-0" }, signal: AbortSignal.timeout(10_000) });
-      if (this.#mustReload || this.#video.error) {
-        this.#player.seek(this.#player.frame);
-        this.#video.load();
-      }
+      if (this.#mustReload || this.#video.error) this.#player.reload();
       [this.#refusal, this.#mustReload] = ["", false];
     } catch (error) {
       [this.#refusal, this.#mustReload] = [/** @type {Error} */ (error).message, true];

@@ -41,7 +41,7 @@ export class Player extends EventTarget {
     video.addEventListener("emptied", () => ([this.#inVideo, this.#lag, this.#promised] = [-1, null, null]));
     video.addEventListener("ended", () => this.#stopAt >= 0 && this.seek(this.#stopAt)); // a seek can end it too
     // The browser pauses too, for a media key or a hidden tab.
-    video.addEventListener("pause", () => video.paused && !video.ended && this.seek(this.frame));
+    video.addEventListener("pause", () => video.paused && !video.ended && !video.error && this.seek(this.frame));
     for (const event of ["waiting", "playing"]) video.addEventListener(event, () => this.#changed());
     video.requestVideoFrameCallback(this.#announced);
   }
@@ -73,6 +73,15 @@ export class Player extends EventTarget {
     this.#request();
     this.#video.play().catch(() => {}); // rejected only when a pause comes first
     this.#changed();
+  }
+
+  /** Load the video afresh. If it was meant to be playing, it then goes on. */
+  reload() {
+    const [frame, stopAt] = [this.frame, this.#stopAt];
+    const resume = () => stopAt >= 0 && this.frame === frame && !this.playing && this.play(frame, stopAt);
+    this.seek(frame);
+    this.#video.addEventListener("loadeddata", resume, { once: true });
+    this.#video.load();
   }
 
   toggle() {

@@ -6,7 +6,6 @@ import shutil
 import pytest
 from browsing import empty, visit
 from driving import chromium, live
-from playwright.sync_api import expect
 
 from signcam.sessions.store import SessionStore
 
@@ -17,10 +16,8 @@ PATIENCE_MS = 120_000  # jobs give way to everything else on the machine
 def browser():
     if not shutil.which("chromium"):
         pytest.skip("chromium is not on PATH")
-    expect.set_options(timeout=PATIENCE_MS)
     with chromium() as browser:
         yield browser
-    expect.set_options(timeout=None)
 
 
 @pytest.fixture(scope="module")
