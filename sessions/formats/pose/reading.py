@@ -43,6 +43,7 @@ class PoseFile:
             raise SigncamError(f"{name} has no {RIGHT_HAND}; signcam reads the landmarks of MediaPipe Holistic.")
         if not (0 < self._fps <= 1000 and len(body.data)):
             raise SigncamError(f"{name} has no frames, or no frame rate.")
+        self._faces: dict[tuple[int, int], tuple[Array, Array]] = {}  # they cost most, and a file is read twice
         self._scale = self._pixels_per_unit()
 
     def person_in(self, head_box: HeadBox | None) -> int | None:
@@ -57,7 +58,7 @@ class PoseFile:
         for points, sure in self._pieces():
             people: list[Any] = [
                 (
-                    self._heads(points[:, slot], sure[:, slot], angles, slot),
+                    self._heads(points[:, slot], sure[:, slot], angles, slot, frame),
                     *self._hands(points[:, slot], sure[:, slot]),
                 )
                 for slot in range(points.shape[1])
@@ -107,11 +108,12 @@ class PoseFile:
         """The frames that have all of these points, and the points in pixels. Holistic's depth is in picture widths."""
         rows = np.flatnonzero((sure[:, places] > 0).all(axis=1))
         part = points[rows[:, None], places]
-        rows, part = (each[np.ptp(part[..., :2], axis=1).any(axis=1)] for each in (rows, part))
-        part[..., :2] *= self._scale
+        spread = np.ptp(part[..., 0], axis=1) + np.ptp(part[..., 1], axis=1)
+        rows, part = rows[spread > 0], part[spread > 0]
         if len(rows) and (depth := np.median(np.ptp(part[..., 2], axis=1))):
-            in_widths = depth < 0.02 * np.median(np.ptp(part[..., :2], axis=1))
+            in_widths = depth < 0.01 * self._scale * np.median(spread[spread > 0])
             part[..., 2] *= (self.size[0] if self._scale == 1 else self._scale) if in_widths else 1
+        part[..., :2] *= self._scale
         return rows, part
 
     def _hands(self, points: Array, sure: Array) -> Iterator[list[Hand | None]]:
@@ -131,12 +133,19 @@ class PoseFile:
                     hands[row] = Hand(landmarks, right, False, min(confidence, 1.0))
             yield hands
 
-    def _heads(self, points: Array, sure: Array, angles: dict[int, Head], slot: int) -> list[Head | None]:
+    def _heads(self, points: Array, sure: Array, angles: dict[int, Head], slot: int, first: int) -> list[Head | None]:
         """From the face, or else from the body. That is rougher, so it keeps the angles that the face last gave."""
         heads: list[Head | None] = [None] * len(points)
         if len(places := list(self._places.get(FACE, {}).values())) >= MESH_POINTS:
-            for row, mesh in zip(*self._part(points, sure, places[:MESH_POINTS]), strict=True):
-                heads[row] = head_from_mesh(mesh)
+            if (first, slot) not in self._faces:
+                rows, meshes = self._part(points, sure, places[:MESH_POINTS])
+                fits = [
+                    (*head.box, head.yaw, head.pitch, head.confidence, head.roll)
+                    for head in map(head_from_mesh, meshes)
+                ]
+                self._faces[first, slot] = rows, np.array(fits)
+            for row, fit in zip(*(each.tolist() for each in self._faces[first, slot]), strict=True):
+                heads[row] = Head(Box(*fit[:4]), *fit[4:])
         body, rough = self._places.get(BODY, {}), {}
         if {"NOSE", "LEFT_EAR", "RIGHT_EAR"} <= body.keys():
             rows, part = self._part(points, sure, [body["NOSE"], body["LEFT_EAR"], body["RIGHT_EAR"]])
