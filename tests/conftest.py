@@ -14,7 +14,8 @@ import pytest
 from hypothesis import settings
 from playwright.sync_api import expect
 
-from signcam.trackers.model_files import fetch_models, models_dir
+from signcam.trackers.hands import precision
+from signcam.trackers.model_files import fetch_models, model_bytes, models_dir
 
 ISOLATE = os.environ.get("SIGNCAM_ISOLATE") or shutil.which(str(Path(__file__).parents[2] / "shared" / "isolate"))
 STARTUP = Path(__file__).parent / "startup"
@@ -76,6 +77,10 @@ def private_folders(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("SIGNCAM_SESSIONS", str(home / "sessions"))
     monkeypatch.setenv("XDG_CACHE_HOME", str(home / "cache"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
+    # A test's commands must track as its own process does, so they do not race the two hand models anew.
+    is_float = precision.landmark_model() == model_bytes(precision.MODEL)
+    (note := precision._note()).parent.mkdir(parents=True, exist_ok=True)
+    note.write_bytes(b"float" if is_float else b"int8")
 
 
 @pytest.fixture

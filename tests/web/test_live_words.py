@@ -91,6 +91,7 @@ def test_practice_shows_what_was_read_and_not_what_was_asked(page, server, tmp_p
     page.click("#expected-use")
     expect(page.locator("#expect")).to_contain_text("2 words expected")
 
+    expect(page.locator("#expected-use")).to_be_hidden()
     page.keyboard.press("p")
     expect(page.locator("#expect")).to_contain_text("2 words set aside")
     expect(page.locator("#shown")).to_have_text("SpellBICYCKE")

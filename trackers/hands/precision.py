@@ -6,11 +6,12 @@ one without. No portable call says which this is, so the two are raced once, and
 
 import hashlib
 import platform
+import sys
+import time
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from time import perf_counter
 
 import cv2
 import numpy as np
@@ -23,7 +24,9 @@ from signcam.trackers.quantize import quantized
 
 MODEL = "hand_landmark_lite.tflite"
 WORTHWHILE = 0.8  # of the original's time: rounding costs a little accuracy
-LAPS = 6
+LAPS = 8
+# Other work must not decide the race, but Windows counts a thread's time too coarsely for it.
+_clock = time.perf_counter if sys.platform == "win32" else time.thread_time
 
 
 @cache
@@ -51,9 +54,9 @@ def best_times(*models: bytes) -> list[float]:
 
 def _lap(network: Network) -> float:
     crop = np.zeros((network.size, network.size, 3), np.uint8)
-    start = perf_counter()
+    start = _clock()
     network(crop)
-    return perf_counter() - start
+    return _clock() - start
 
 
 def _note() -> Path:
