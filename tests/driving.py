@@ -75,7 +75,7 @@ def live(*args, prefix=(), **options):
         finally:
             process.send_signal(signal.SIGTERM if sys.platform == "win32" else signal.SIGINT)
             try:
-                process.wait(30)
+                process.wait(10)
             finally:
                 process.kill()
 

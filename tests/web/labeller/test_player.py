@@ -114,12 +114,6 @@ def test_without_the_server_nothing_is_labelled_blind_and_nothing_is_lost(page, 
         expect(page.locator("#frame")).to_have_text("frame 2526")
         assert number_on_screen(page) == 2526 % 50
         assert spans(page, session) == [(0.2, 0.4, True, "HI")]
-        press(page, "a")
-
-        def replayed():  # the picture can be back, from the stills, a moment before the video is
-            press(page, "l")
-            page.wait_for_timeout(1500)
-            return page.inner_text("#frame") == "frame 2534"
-
-        wait_for(replayed, 30)
+        press(page, "a l")
+        expect(page.locator("#frame")).to_have_text("frame 2534", timeout=20_000)
         assert len(spans(page, session)) == 2
