@@ -57,7 +57,7 @@ class _Follower:
 
     @property
     def provisional(self) -> Scores:
-        return self.segmenter.scores_behind(PROVISIONAL_LAG_FRAMES - len(self._unsent))
+        return self.segmenter.provisional(PROVISIONAL_LAG_FRAMES - len(self._unsent))
 
     def score(self, finish: bool = False) -> list[Span]:
         settled, self._unsent = self.segmenter.update(*self._unsent), []

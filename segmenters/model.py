@@ -54,7 +54,7 @@ class Model:
 
     @property
     def reads(self) -> Reader:
-        return self.reader or _shipped_reader()
+        return self.reader or shipped_reader()
 
     @cached_property
     def digest(self) -> str:
@@ -108,7 +108,7 @@ def _shipped() -> Model:
 
 
 @cache
-def _shipped_reader() -> Reader:
+def shipped_reader() -> Reader:
     return cast(Reader, Model.load(SHIPPED_READER).reader)
 
 

@@ -53,12 +53,8 @@ class Segmenter:
         self._words: WordFinder | None = None
         self._ended: list[Span] = []
 
-    @property
-    def provisional(self) -> Scores:
-        """For the frame two behind the latest: the scores that it would get if the video ended now."""
-        return self.scores_behind(PROVISIONAL_LAG_FRAMES)
-
-    def scores_behind(self, frames: int) -> Scores:
+    def provisional(self, frames: int = PROVISIONAL_LAG_FRAMES) -> Scores:
+        """For the frame so many behind the latest: the scores that it would get if the video ended now."""
         place = len(self._waiting) - 1 - frames
         if place >= 0 or not self._recent:
             return self._scores(self._waiting[max(place, 0)])

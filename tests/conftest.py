@@ -7,6 +7,7 @@ import os
 import shutil
 import sys
 import tempfile
+from functools import cache
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 
@@ -70,6 +71,11 @@ def pytest_sessionfinish(session):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
+@cache
+def race_winner():
+    return b"float" if precision.landmark_model() == model_bytes(precision.MODEL) else b"int8"
+
+
 @pytest.fixture(autouse=True)
 def private_folders(tmp_path_factory, monkeypatch):
     """No test touches the user's own sessions or caches."""
@@ -78,9 +84,8 @@ def private_folders(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(home / "cache"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
     # A test's commands must track as its own process does, so they do not race the two hand models anew.
-    is_float = precision.landmark_model() == model_bytes(precision.MODEL)
     (note := precision._note()).parent.mkdir(parents=True, exist_ok=True)
-    note.write_bytes(b"float" if is_float else b"int8")
+    note.write_bytes(race_winner())
 
 
 @pytest.fixture

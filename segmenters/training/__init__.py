@@ -12,7 +12,7 @@ import numpy as np
 from signcam.core.errors import SigncamError
 from signcam.segmenters.clips import Clip
 from signcam.segmenters.letters.reader import Reader
-from signcam.segmenters.model import Model
+from signcam.segmenters.model import Model, shipped_reader
 from signcam.segmenters.recipes import DEFAULT, Recipe
 from signcam.segmenters.tiers.tier import Tier
 from signcam.segmenters.training.augment import Take
@@ -33,7 +33,7 @@ class Learner:
     def __init__(self, recipe: Recipe, validation: Sequence[Take], reader: Reader | None = None) -> None:
         self.recipe = recipe
         self._reading = (
-            reader_vote(Model({}, reader).reads, validation, recipe.reader_share) if recipe.reader_share else None
+            reader_vote(reader or shipped_reader(), validation, recipe.reader_share) if recipe.reader_share else None
         )
         self._rng = np.random.default_rng(recipe.seed)
         self._validation = plain_examples(validation, recipe)

@@ -56,7 +56,7 @@ def test_provisional_is_two_frames_behind_and_settled_within_half_a_second(obser
     for number, observation in enumerate(observations):
         scores = segmenter.update(observation)
         done += len(scores)
-        assert segmenter.provisional["fingerspelling"].time == observations[max(number - 2, 0)].time
+        assert segmenter.provisional()["fingerspelling"].time == observations[max(number - 2, 0)].time
         assert all(observation.time - each["fingerspelling"].time <= 0.5 for each in scores)
         assert observation.time - observations[done].time < 0.5
 
@@ -65,8 +65,8 @@ def test_provisional_is_what_the_frame_would_get_if_the_video_ended():
     segmenter = Segmenter(MODEL)
     for observation in demo_observations()[:45]:
         segmenter.update(observation)
-    assert segmenter.provisional["fingerspelling"].label
-    assert segmenter.provisional == segmenter.finish()[-3]
+    assert segmenter.provisional()["fingerspelling"].label
+    assert segmenter.provisional() == segmenter.finish()[-3]
 
 
 def test_no_view_looks_across_a_gap():
